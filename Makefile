@@ -1,7 +1,7 @@
 # Every target makes the environment that it needs, in .venv.
 PYTHON ?= python3
 BIN = $(CURDIR)/.venv/bin
-NATIVE = pyproject.toml setup.py $(wildcard fixedpoint/*.h dsp/*.[ch] bindings/*.[ch] bindings/*.py)
+NATIVE = pyproject.toml setup.py $(wildcard fixedpoint/*.h dsp/*.[ch] bindings/*.[ch] bindings/*.py simulator/*.[ch])
 WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Werror -O2 -Ifixedpoint -Idsp -c -o /dev/null
 
 demo: .venv/has-vox54
@@ -16,7 +16,7 @@ lint: .venv/has-lint
 	"$(BIN)/ruff" format --check
 	"$(BIN)/mypy"
 	for file in dsp/*.c; do $(CC) -std=c89 -pedantic-errors $(WARNINGS) $$file || exit; done
-	for file in bindings/*.c; do $(CC) -std=c11 -pedantic-errors $(WARNINGS) $$file || exit; done
+	for file in bindings/*.c simulator/c54x.c; do $(CC) -std=c11 -pedantic-errors $(WARNINGS) $$file || exit; done
 
 accuracy: .venv/has-vox54
 	"$(BIN)/python" tools/accuracy.py
@@ -27,6 +27,14 @@ bench: .venv/has-bench
 background: .venv/has-vox54
 	"$(BIN)/python" tools/train_background.py
 
+binutils: .venv/bin/tic54x-coff-as
+
+images: binutils
+	"$(BIN)/python" tools/assemble.py
+
+.venv/bin/tic54x-coff-as: tools/build_binutils.sh | .venv/has-vox54
+	tools/build_binutils.sh .venv/bin
+
 .venv/has-vox54: $(NATIVE)
 	test -x "$(BIN)/pip" || $(PYTHON) -m venv .venv
 	"$(BIN)/pip" install --quiet --editable .
@@ -36,4 +44,4 @@ background: .venv/has-vox54
 	"$(BIN)/pip" install --quiet --editable ".[$*]"
 	touch $@
 
-.PHONY: demo test lint accuracy bench background
+.PHONY: demo test lint accuracy bench background binutils images

@@ -2,4 +2,4 @@
 
 from setuptools import setup
 
-setup(cffi_modules=["bindings/build.py:ffi"])
+setup(cffi_modules=["bindings/build.py:core", "bindings/build.py:simulator"])

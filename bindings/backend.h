@@ -32,11 +32,14 @@ typedef struct {
 
     int (*start)(vox54_session *, const vox54_recipe *, const vox54_model *const *models, int count);
     void (*listen)(vox54_session *, const fx_word *samples, size_t count, vox54_taps *);
-    void (*listen_to_test_signal)(vox54_session *);
     void (*match)(vox54_session *, const fx_word *rows, size_t count);
     fx_long (*speech_frames)(const vox54_session *);
     int (*heard_enough)(const vox54_session *);
     void (*outcomes)(const vox54_session *, vox54_outcome *out);
+
+    /* Each returns how many samples it made. The resampler works in place. */
+    size_t (*resample)(const vox54_filter *, fx_word *samples, size_t count);
+    size_t (*test_signal)(fx_word *samples, size_t room);
 
     /* Exact for any words. It works out the codebook's squared lengths, in `room` for them. */
     void (*nearest)(const fx_word *words, int size, int width, fx_long *room, const fx_word *rows, size_t count,

@@ -88,8 +88,6 @@ static void listen(vox54_session *session, const fx_word *samples, size_t count,
     }
 }
 
-static void listen_to_test_signal(vox54_session *session) { vox54_listen_to_test_signal(&session->verifier); }
-
 static void match(vox54_session *session, const fx_word *rows, size_t count)
 {
     const vox54_recipe *recipe = session->verifier.recipe;
@@ -112,4 +110,29 @@ static void outcomes(const vox54_session *session, vox54_outcome *out)
         out[c].sum = claim->tally.sum;
         out[c].weight = claim->tally.weight;
     }
+}
+
+static size_t resample(const vox54_filter *filter, fx_word *samples, size_t count)
+{
+    vox54_resampler resampler;
+    size_t made = 0;
+
+    vox54_start_resampler(&resampler, filter, &(vox54_recipe){.rate = filter->to_rate}, filter->from_rate);
+    for (size_t done = 0; done < count; done += CHUNK) {
+        size_t some = (size_t)vox54_resample(&resampler, samples + done, at_most(count - done, CHUNK));
+        memmove(samples + made, samples + done, some * sizeof *samples);
+        made += some;
+    }
+    return made;
+}
+
+static size_t test_signal(fx_word *samples, size_t room)
+{
+    vox54_test_signal signal;
+    size_t made = 0, some;
+
+    vox54_start_test_signal(&signal);
+    while ((some = (size_t)vox54_read_test_signal(&signal, samples + made, at_most(room - made, CHUNK))) > 0)
+        made += some;
+    return made;
 }

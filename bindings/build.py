@@ -1,4 +1,4 @@
-"""Builds `vox54._native` with cffi, from the real headers. Paths are relative to the project's root."""
+"""Builds `vox54._native` and `vox54._simulator` with cffi, from the real headers. Paths are relative to the project's root."""
 
 import re
 import sys
@@ -8,24 +8,37 @@ from cffi import FFI
 
 FOLDERS = ["fixedpoint", "dsp", "bindings"]
 
+# Python's own flags include -fwrapv, which the C does not need and which slows its loops.
+FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-fno-wrapv"]
+
 
 def declarations(header: str) -> str:
     return re.sub(r"^#.*$", "", Path(header).read_text(encoding="utf-8"), flags=re.MULTILINE)
 
 
-ffi = FFI()
-ffi.cdef("typedef int16_t fx_word; typedef int32_t fx_long;")
-ffi.cdef(declarations("dsp/vox54_data.h"))
-ffi.cdef(declarations("bindings/backend.h"))
+core = FFI()
+core.cdef("typedef int16_t fx_word; typedef int32_t fx_long;")
+core.cdef(declarations("dsp/vox54_data.h"))
+core.cdef(declarations("bindings/backend.h"))
 for constant in re.findall(r"#define (VOX54_MAX_\w+)", Path("dsp/vox54_limits.h").read_text(encoding="utf-8")):
-    ffi.cdef(f"#define {constant} ...")
-ffi.cdef("#define VOX54_SHORTLIST ...")
-ffi.set_source(
+    core.cdef(f"#define {constant} ...")
+core.cdef("#define VOX54_SHORTLIST ...")
+core.set_source(
     "vox54._native",
     '#include "backend.h"\n#include "vox54_stages.h"',
     sources=sorted(path.as_posix() for path in Path("bindings").glob("*.c")),
     depends=sorted(path.as_posix() for folder in FOLDERS for path in Path(folder).glob("*.[ch]")),
     include_dirs=FOLDERS,
-    # Python's own flags include -fwrapv, which the core does not need and which slows its loops.
-    extra_compile_args=[] if sys.platform == "win32" else ["-O3", "-g0", "-fno-wrapv"],
+    extra_compile_args=FLAGS,
+)
+
+simulator = FFI()
+simulator.cdef(declarations("simulator/c54x.h"))
+simulator.set_source(
+    "vox54._simulator",
+    '#include "c54x.h"',
+    sources=["simulator/c54x.c"],
+    depends=sorted(path.as_posix() for path in Path("simulator").glob("*.[ch]")),
+    include_dirs=["simulator"],
+    extra_compile_args=FLAGS,
 )

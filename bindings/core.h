@@ -1,5 +1,9 @@
 /* A private copy of the whole core, for the back end that FX_BACKEND names. */
+#ifdef __GNUC__
+#define VOX54_API static __attribute__((unused))
+#else
 #define VOX54_API static
+#endif
 
 #include "analyser.c"
 #include "cepstrum.c"
@@ -12,6 +16,7 @@
 #include "matchers.c"
 #include "mean.c"
 #include "mel.c"
+#include "resampler.c"
 #include "rows.c"
 #include "search.c"
 #include "speech.c"

@@ -2,7 +2,7 @@
  *
  * It is computed as it is heard, because a recording would not fit the chip.
  */
-#include "vox54_stages.h"
+#include "vox54.h"
 
 #define BURSTS 48
 #define BURST_SAMPLES 1024
@@ -10,30 +10,51 @@
 #define DAMPING_Q13 7400    /* the poles' radius, squared */
 
 /* 15 random bits, from a linear congruential generator that wraps on purpose. */
-static fx_long draw(fx_ulong *state)
+static fx_long draw(vox54_test_signal *signal)
 {
-    *state = (fx_ulong)(*state * 69069UL + 1);
-    return (fx_long)(*state >> 17);
+    signal->seed = (fx_ulong)(signal->seed * 69069UL + 1);
+    return (fx_long)(signal->seed >> 17);
+}
+
+static void start_burst(vox54_test_signal *signal)
+{
+    signal->tuning_q13 = 15000 - (draw(signal) >> 1);
+    signal->pulse = signal->burst % PAUSE_EVERY == 0 ? 0 : 2000 + (draw(signal) >> 3);
+    signal->period = 48 + (int)(draw(signal) >> 9);
+    signal->age = 0;
+}
+
+VOX54_API void vox54_start_test_signal(vox54_test_signal *signal)
+{
+    signal->seed = 54;
+    signal->burst = signal->last = signal->before = 0;
+    start_burst(signal);
+}
+
+VOX54_API int vox54_read_test_signal(vox54_test_signal *signal, fx_word *samples, int most)
+{
+    int n;
+
+    for (n = 0; n < most && signal->burst < BURSTS; n++) {
+        fx_long source = (signal->age % signal->period == 0 ? signal->pulse : 0) + (draw(signal) >> 10) - 16;
+        fx_long ringing_q13 = signal->tuning_q13 * signal->last - (fx_long)DAMPING_Q13 * signal->before;
+
+        signal->before = signal->last;
+        signal->last = samples[n] = fx_saturate(source + fx_round(ringing_q13, 13));
+        if (++signal->age == BURST_SAMPLES) {
+            signal->burst++;
+            start_burst(signal);
+        }
+    }
+    return n;
 }
 
 VOX54_API void vox54_listen_to_test_signal(vox54_verifier *verifier)
 {
-    fx_ulong state = 54;
-    fx_word last = 0, before = 0;
-    int burst, n;
+    vox54_test_signal signal;
+    fx_word sample;
 
-    for (burst = 0; burst < BURSTS; burst++) {
-        fx_long tuning_q13 = 15000 - (draw(&state) >> 1);
-        fx_long pulse = burst % PAUSE_EVERY == 0 ? 0 : 2000 + (draw(&state) >> 3);
-        int period = 48 + (int)(draw(&state) >> 9);
-
-        for (n = 0; n < BURST_SAMPLES; n++) {
-            fx_long source = (n % period == 0 ? pulse : 0) + (draw(&state) >> 10) - 16;
-            fx_word sample = fx_saturate(source + fx_round(tuning_q13 * last - (fx_long)DAMPING_Q13 * before, 13));
-
-            before = last;
-            last = sample;
-            vox54_listen(verifier, &sample, 1);
-        }
-    }
+    vox54_start_test_signal(&signal);
+    while (vox54_read_test_signal(&signal, &sample, 1))
+        vox54_listen(verifier, &sample, 1);
 }

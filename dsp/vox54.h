@@ -33,6 +33,10 @@ typedef struct {
     vox54_tally tally;
 } vox54_claim;
 
+#ifdef VOX54_ASSEMBLY
+#include "vox54_c54x.h"
+#else
+
 typedef struct {
     vox54_analyser analyser;
     const vox54_recipe *recipe; /* null after a refused start */
@@ -46,6 +50,15 @@ typedef struct {
     fx_word rows[FX_LANES * VOX54_MAX_WIDTH];
     int row_count;
 } vox54_verifier;
+
+typedef struct {
+    const vox54_filter *filter;
+    int running, newest;
+    fx_long place_q16; /* of the next output, in rows of the filter */
+    fx_word past[2 * VOX54_MAX_TAPS];
+} vox54_resampler;
+
+#endif
 
 /* Begins an attempt. The recipe and claims must outlive it. Returns 0, and will accept nobody, if the recipe is
  * too large for this build or a model was made with another recipe. */
@@ -64,7 +77,17 @@ VOX54_API fx_word vox54_score_q10(const vox54_verifier *verifier, const vox54_cl
 
 VOX54_API vox54_verdict vox54_decide(const vox54_verifier *verifier, const vox54_claim *claim);
 
-/* Listens to a fixed synthetic signal, for comparing a build's scores with the PC's. */
+/* Returns 0, and will pass no sample, unless the filter leads from the codec's rate to the recipe's. Where those are
+ * equal, give a null filter. */
+VOX54_API int vox54_start_resampler(vox54_resampler *resampler, const vox54_filter *filter, const vox54_recipe *recipe,
+                                    fx_long codec_rate);
+
+/* Works in place, on chunks of any size. Returns how many samples it made. */
+VOX54_API int vox54_resample(vox54_resampler *resampler, fx_word *samples, int count);
+
+/* A fixed synthetic signal, for comparing a build's scores with the PC's. Reading returns 0 at its end. */
+VOX54_API void vox54_start_test_signal(vox54_test_signal *signal);
+VOX54_API int vox54_read_test_signal(vox54_test_signal *signal, fx_word *samples, int most);
 VOX54_API void vox54_listen_to_test_signal(vox54_verifier *verifier);
 
 #endif

@@ -74,4 +74,12 @@ typedef struct {
     const void *voice;
 } vox54_model;
 
+/* From a codec's rate down to a recipe's. */
+typedef struct {
+    fx_long from_rate, to_rate; /* Hz */
+    fx_long step_q16;           /* from one output to the next, in rows */
+    fx_word phases, taps;
+    const fx_word *weights_q14; /* rows of `taps` */
+} vox54_filter;
+
 #endif

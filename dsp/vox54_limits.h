@@ -11,5 +11,6 @@
 #define VOX54_MAX_BANDS 64
 #define VOX54_MAX_CEPSTRA 31
 #define VOX54_MAX_WIDTH 64
+#define VOX54_MAX_TAPS 112
 
 #endif

@@ -76,4 +76,11 @@ typedef struct {
     int frames;
 } vox54_tally;
 
+typedef struct {
+    fx_ulong seed;
+    fx_long tuning_q13, pulse;
+    fx_word last, before;
+    int burst, age, period;
+} vox54_test_signal;
+
 #endif

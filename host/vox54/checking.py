@@ -60,14 +60,14 @@ def check(audio: Audio, *, recipe: PathLike = DEFAULT, rate: int | None = None) 
     exact, snrs, voice = _references(system, samples)
     runs = [_native(system, samples, voice, backend) for backend in native.BACKENDS]
     stages = [
-        Stage(name, words.size, max(_mismatches(run[name], words) for run in runs), snrs.get(name))
+        Stage(name, words.size, max(count_mismatches(run[name], words) for run in runs), snrs.get(name))
         for name, words in exact.items()
     ]
     first = next((stage.name for stage in stages if stage.mismatches), None)
     return Check(sum(stage.mismatches for stage in stages), first, snrs["cepstrum"], list(native.BACKENDS), stages)
 
 
-def _mismatches(got: Array, expected: Array) -> int:
+def count_mismatches(got: Array, expected: Array) -> int:
     return int((got != expected).sum()) if got.shape == expected.shape else max(got.size, expected.size)
 
 

@@ -29,7 +29,7 @@ def write_project(folder: Path, speakers: Sequence[Speaker]) -> None:
             " choose people with --speaker"
         )
     session = native.Session(system.struct, [speaker.model for speaker in speakers])
-    session.listen_to_test_signal()
+    session.listen(native.known_signal())
     values = {
         "recipe": system.recipe,
         "tables": system.struct,

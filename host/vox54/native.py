@@ -55,6 +55,20 @@ def cepstra(analysis: Struct, samples: Words, backend: str | None = None) -> Wor
     return out
 
 
+def resample(bridge: Struct | None, samples: Words) -> Words:
+    """As the chip does it, through a vox54_filter."""
+    if bridge is None:
+        return samples
+    samples = checked_words(samples, "samples", 1).copy()
+    return samples[: _table(None).resample(bridge.pointer, _at(samples), len(samples))]
+
+
+def known_signal() -> Words:
+    """The samples of the known-answer test."""
+    samples = np.empty(2**16, np.int16)
+    return samples[: _table(None).test_signal(_at(samples), len(samples))]
+
+
 def nearest(codebook: Words, rows: Words, backend: str | None = None) -> tuple[Array, Array]:
     """Each row's nearest codeword, and its squared distance."""
     words = checked_words(pad_to_even(codebook), "codebook", 2)
@@ -120,9 +134,6 @@ class Session:
             written = ffi.cast("char *", getattr(ends, name)) - ffi.cast("char *", _at(array))
             arrays[name] = array[: written // max(array.strides[0], 1)]
         return arrays
-
-    def listen_to_test_signal(self) -> None:
-        self._table.listen_to_test_signal(self._session)
 
     def match(self, rows: Words) -> None:
         """Scores rows that an earlier session made, bypassing the front end."""

@@ -35,6 +35,9 @@ class Struct:
         for name, declared in ffi.typeof(self.ctype).fields:
             yield name, self._fields[name], declared.type.kind == "pointer"
 
+    def is_long(self, name: str) -> bool:
+        return dict(ffi.typeof(self.ctype).fields)[name].type is ffi.typeof("fx_long")
+
 
 def codebook_struct(words: Words) -> Struct:
     """For a recipe's codewords, which are within the search's limits of size and length."""

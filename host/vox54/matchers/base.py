@@ -39,6 +39,10 @@ class Matcher(ABC):
         """What vox54_model.voice points to."""
 
     @abstractmethod
+    def operations(self) -> int:
+        """Roughly how many operators the C applies to one row for one speaker, for `vox54 profile`."""
+
+    @abstractmethod
     def bit_true_score_q10(self, voice: Arrays, rows: Array) -> float:
         """The C matcher's raw score, worked out independently."""
 

@@ -103,6 +103,9 @@ class Vq(Matcher):
             offsets=high << 8 | low & 0xFF,
         )
 
+    def operations(self) -> int:
+        return self.recipe.codebook_size * (self.recipe.width + 20) + len(PLACE_WEIGHTS) * 8 * self.recipe.width
+
     def _gains_and_weights(self, voice: Arrays, rows: Array) -> tuple[Array, Array]:
         codebook = self.background["codebook"]
         indices, distances = bit_true.search(codebook, rows, len(PLACE_WEIGHTS))

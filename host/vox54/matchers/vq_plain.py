@@ -31,6 +31,9 @@ class VqPlain(Matcher):
     def voice_struct(self, voice: Arrays) -> Struct:
         return codebook_struct(voice["codebook"])
 
+    def operations(self) -> int:
+        return self.recipe.codebook_size * (self.recipe.width + 8)
+
     def bit_true_score_q10(self, voice: Arrays, rows: Array) -> float:
         _, distances = bit_true.search(voice["codebook"], rows, 1)
         total, weight = bit_true.tally(bit_true.rounded(distances, 8), np.full(len(rows), self.recipe.width))

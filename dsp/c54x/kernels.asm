@@ -1,0 +1,30 @@
+; vox54.h for the C54x: from the codec's samples to a verdict, word for word as the C files of the same names.
+; Those explain the arithmetic. These explain how it is laid out on the chip.
+;
+; Between bridge.inc's entry and exit: DP is the first page of the caller's state, and CPL is 0; SXM is 1; OVM and FRCT
+; are 0, and so is BK, except inside a routine; every other register is free. Interrupts may come at any time.
+
+        .mmregs
+        .include "layout.inc"
+
+        .sect   ".vox54"
+        .clink
+
+; These are global only so that a profile can name them.
+        .global from_c, start_resampler, resample, start, listen, take_samples, drop_hop, window, seed, merge_passes
+        .global log_mel, mask, cepstrum, detect, make_row, search, match, heard_enough
+
+        .include "bridge.inc"
+        .include "resampler.inc"
+        .include "verifier.inc"
+        .include "framing.inc"
+        .include "window.inc"
+        .include "seed.inc"
+        .include "fft.inc"
+        .include "mel.inc"
+        .include "cepstrum.inc"
+        .include "speech.inc"
+        .include "rows.inc"
+        .include "search.inc"
+        .include "vq.inc"
+        .include "decision.inc"

@@ -1,0 +1,74 @@
+; rows.c, mean.c and deltas.c.
+
+MEAN_MEMORY     .set    512
+ROW_LIMIT       .set    2047
+
+make_row:
+        POINT   ar7, ROW
+        mvmm    ar7, ar4
+        mvdk    @last_value, ar0
+        mar     *ar4+0
+        st      #0, *ar4
+
+        POINT   ar2, MIDDLE+slot_cepstra
+        mvmm    ar7, ar4
+        rpt     @last_static
+        mvdd    *ar2+, *ar4+            ; which leaves AR4 at the deltas
+        ld      @r_loudness, t
+        ld      *ar4(-1), a
+        mas     @peak_level, a
+        stl     a, *ar4(-1)
+
+        ld      @r_running_mean, a
+        bcd     mean_removed, aeq
+        ssbx    frct
+        ld      #-4, asm
+        POINT   ar2, mean_frames
+        calld   count_share
+        ld      #MEAN_MEMORY, b
+        POINT   ar3, running_mean
+        mvdk    @last_static, brc
+        rptbd   mean_removed-1
+        mvmm    ar7, ar2
+        nop
+        FOLLOW  *ar2, *ar3
+        sth     b, *ar3+
+        sat     a
+        sth     a, *ar2+
+mean_removed:
+
+        ld      @r_deltas, a
+        bc      sloped, aeq
+        POINT   ar2, history+slot_cepstra
+        POINT   ar5, slope_weights
+        mvdk    @last_static, brc
+        rptbd   sloped-1
+        stm     #SLOT, ar0
+        mvmm    ar5, ar3
+        mpy     *ar2+0%, *ar3+, a
+        .loop   SPAN-2
+        mac     *ar2+0%, *ar3+, a
+        .endloop
+        macr    *ar2, *ar3, a
+        sat     a
+        sth     a, *ar4+
+        mar     *+ar2(1-(SPAN-1)*SLOT)
+sloped:
+
+; Each product is brought to Q20, where saturation holds it to the limit, and MAX to the negated limit.
+        mvdk    @r_scales, ar3
+        mvdk    @last_value, brc
+        ld      #-ROW_LIMIT*16, 16, b
+        st      #1<<12, @work+2
+        rptbd   scaled-1
+        mvmm    ar7, ar2
+        nop
+        mpy     *ar2, *ar3+, a
+        add     @work+2, a
+        sfta    a, 7
+        sat     a
+        max     a
+        sth     a, asm, *ar2+
+scaled: retd
+        rsbx    frct
+        nop

@@ -1,0 +1,105 @@
+; verifier.c and analyser.c: the start, and the block diagram.
+
+MEAN_HEAD_START .set    40
+DC_BLOCK        .set    128
+
+; The first values of the words from `zero` to `block_room`.
+first_values:
+        .word   0, 1
+        .word   0, 8
+        .word   0, 3072
+        .word   -1285, 2546, -5245, 15745, 9584+8               ; the last includes the half that rounds to Q10
+        .word   -24576, -16384, -8192, 0, 8192, 16384, 24576    ; -3 to 3, in Q13
+        .word   MEAN_HEAD_START, 32767, -32768, DC_BLOCK
+
+; Refuses the start if a word of the recipe is above a limit.
+AT_MOST .macro  field, limit
+        ld      @field, a
+        sub     #limit, a
+        bc      return_zero, agt
+        .endm
+
+; Arguments: recipe, claims, claim_count.
+start:  mvdk    *ar2+, ar3
+        mvmm    ar1, ar4
+        rpt     #running-1
+        mvdd    *ar3+, *ar4+
+        ld      #0, a
+        stl     a, *ar4+
+        rpt     #block_sum-zero-1
+        mvpd    first_values, *ar4+
+        rpt     #base-block_sum-1
+        stl     a, *ar4+
+        mvkd    ar1, *ar4+
+        mvdd    *ar2+, *ar4+
+        mvdd    *ar2, *ar4
+
+        cmpm    @r_fft, #FFT
+        bc      return_zero, ntc
+        AT_MOST r_frame, MAX_FRAME
+        AT_MOST r_bands, MAX_BANDS
+        AT_MOST r_cepstra, MAX_CEPSTRA
+        AT_MOST r_matcher, 1
+
+        mvdk    @claims, ar2
+        mvdk    @claim_count, ar6
+        b       more_claims
+start_claim:
+        mvdk    *ar2+, ar3
+        dld     *ar3, a
+        dsub    @r_fingerprint, a
+        bc      return_zero, aneq
+        rpt     #CLAIM-2
+        stl     a, *ar2+
+more_claims:
+        banz    start_claim, *ar6-
+
+        LAST    @r_bands, @last_band
+        LAST    @r_width, @last_value
+        ld      @r_cepstra, a
+        add     @r_loudness, a
+        sub     @one, a
+        stl     a, @last_static
+        POINT   ar3, running_mean
+        mvdk    @r_usual, ar2
+        rpt     @last_static
+        mvdd    *ar2+, *ar3+
+
+        POINT   ar3, samples
+        st      #0, *ar3+
+        mvkd    ar3, @cursor
+        ld      @r_frame, a
+        stl     a, @frame_room
+        retd
+        ld      #1, a
+        stl     a, @running
+
+; Arguments: samples, count.
+listen: ld      *ar2+, a
+        stl     a, @source
+        ld      *ar2, a
+        stl     a, @remaining
+more_samples:
+        ld      @remaining, a
+        rc      aleq
+        call    take_samples
+        ld      @frame_room, a
+        bc      more_samples, aneq
+
+        call    window
+        call    seed
+        call    merge_passes
+        call    log_mel
+        call    mask
+        call    cepstrum
+        call    detect
+        bc      frame_done, aeq
+        call    make_row
+        call    match
+        dld     @speech_frames, a
+        add     @one, a
+        sat     a
+        dst     a, @speech_frames
+frame_done:
+        call    drop_hop
+        b       more_samples

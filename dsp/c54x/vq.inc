@@ -1,0 +1,122 @@
+; vq.c, vq_plain.c and tally.c. AR6 is at the claim, and AR1 counts those left.
+
+TERM_BITS       .set    18
+FRAME_LIMIT     .set    8192
+
+half            .set    work+12
+last_in_half    .set    work+13
+frame_weight    .set    rounding
+
+; Points AR2 at the claim's voice.
+VOICE   .macro
+        mvdk    *ar6, ar2
+        mvdk    *ar2(model_voice), ar2
+        .endm
+
+match:  ld      @claim_count, a
+        rc      aleq
+        mvdk    @claims, ar6
+        LAST    @claim_count, *(ar1)
+        ld      @r_matcher, a
+        bc      match_vq, aneq
+
+match_plain:
+        ld      @r_width, a
+        dst     a, @frame_weight
+        VOICE
+        call    search
+        call    add_to_tally
+        banz    match_plain, *ar1-
+        ret
+
+match_vq:
+        calld   search
+        mvdk    @r_shared, ar2
+gains:  ld      @r_width, 16, b
+        max     a
+        add     #128, a
+        sfta    a, -8
+        dst     a, @frame_weight
+        ld      @r_width, a
+        sfta    a, -1
+        stl     a, @half
+        LAST    @half, @last_in_half
+next_claim:
+        ld      #0, b
+        ld      @places, t
+        call    gain
+        sfta    b, 1
+        ld      @places+1, t
+        call    gain
+        ld      @places+2, t
+        call    gain
+        ld      b, a
+        call    add_to_tally
+        banz    next_claim, *ar1-
+        ret
+
+; Adds to B the gain at the codeword whose index is T.
+gain:   dst     b, @total
+        VOICE
+        POINT   ar3, ROW
+        POINT   ar5, SCRAP
+        mpy     @half, a
+        ld      a, 1, b
+        adds    *ar2(voice_offsets), a
+        stlm    a, ar7
+        adds    @codewords, b
+        stlm    b, ar4
+        mvdk    @last_value, brc
+        rptbd   residuals_found-1
+        mvmm    ar5, ar2
+        dld     @total, b
+        sub     *ar3+, *ar4+, a
+        sth     a, *ar2+
+residuals_found:
+
+        mvdk    @last_in_half, brc
+        rptbd   high_bytes_done-1
+        mvmm    ar2, ar4                ; the low bytes are kept here, times 256
+        mvmm    ar7, ar3
+        ld      *ar3+, 8, a
+        maca    *ar5+, b
+        stl     a, *ar2+
+high_bytes_done:
+        ld      #0, a
+        rpt     @last_in_half
+        mac     *ar5+, *ar4+, a
+        retd
+        add     a, -8, b
+        nop
+
+; Adds A, rounded by 8 bits, and @frame_weight, which is positive. Moves AR6 on to the next claim.
+add_to_tally:
+        cmpm    *+ar6(claim_frames), #FRAME_LIMIT
+        cc      halve_tally, tc
+        addm    #1, *ar6
+        add     #128, a
+        sfta    a, -8
+        ld      #1<<(TERM_BITS-16), 16, b
+        sub     @one, b
+        min     a
+        neg     b
+        max     a
+        dadd    *+ar6(claim_sum-claim_frames), a
+        dst     a, *ar6+
+        neg     b
+        dld     @frame_weight, a
+        min     a
+        dadd    *ar6, a
+        dst     a, *ar6+
+        retd
+        mar     *+ar6(CLAIM-claim_frames)
+
+halve_tally:
+        mar     *+ar6(claim_sum-claim_frames)
+        .loop   2
+        dld     *ar6, b
+        sfta    b, -1
+        dst     b, *ar6+
+        .endloop
+        retd
+        st      #FRAME_LIMIT/2, *ar6

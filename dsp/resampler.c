@@ -1,0 +1,65 @@
+/* A polyphase filter that takes the codec's rate down to the recipe's.
+ *
+ * The table has a row of weights for each of `phases` places between two input samples, and one more for the next
+ * sample. An output that falls between two rows is interpolated. The magnitudes in a row sum to less than 4, so no sum
+ * overflows.
+ */
+#include "vox54_stages.h"
+
+VOX54_API int vox54_start_resampler(vox54_resampler *resampler, const vox54_filter *filter, const vox54_recipe *recipe,
+                                    fx_long codec_rate)
+{
+    int n;
+
+    for (n = 0; n < 2 * VOX54_MAX_TAPS; n++)
+        resampler->past[n] = 0;
+    resampler->place_q16 = resampler->newest = 0;
+    resampler->filter = filter;
+    resampler->running = filter ? filter->from_rate == codec_rate && filter->to_rate == recipe->rate &&
+                                      filter->taps <= VOX54_MAX_TAPS
+                                : codec_rate == recipe->rate;
+    return resampler->running;
+}
+
+static fx_word convolve(const vox54_resampler *resampler, int row)
+{
+    int taps = resampler->filter->taps, n;
+    const fx_word *weights_q14 = resampler->filter->weights_q14 + row * taps;
+    fx_long sum_q14 = 0;
+
+    for (n = 0; n < taps; n++)
+        sum_q14 += (fx_long)weights_q14[n] * resampler->past[resampler->newest + n];
+    return fx_saturate(fx_round(sum_q14, 14));
+}
+
+static fx_word next_output(const vox54_resampler *resampler)
+{
+    int row = (int)(resampler->place_q16 >> 16);
+    fx_long share_q15 = (resampler->place_q16 & 0xFFFFL) >> 1;
+    fx_word sample = convolve(resampler, row);
+
+    return share_q15 == 0 ? sample : fx_follow(sample, convolve(resampler, row + 1), share_q15);
+}
+
+VOX54_API int vox54_resample(vox54_resampler *resampler, fx_word *samples, int count)
+{
+    const vox54_filter *filter = resampler->filter;
+    int made = 0, n;
+
+    if (!resampler->running || !filter)
+        return resampler->running ? count : 0;
+    for (n = 0; n < count; n++) {
+        fx_long period_q16 = (fx_long)filter->phases << 16;
+
+        /* Each sample is kept twice, so that the latest ones always lie in a row, newest first. */
+        resampler->newest = (resampler->newest > 0 ? resampler->newest : filter->taps) - 1;
+        resampler->past[resampler->newest] = resampler->past[resampler->newest + filter->taps] = samples[n];
+        if (resampler->place_q16 < period_q16) {
+            samples[made++] = next_output(resampler);
+            resampler->place_q16 += filter->step_q16 - period_q16;
+        } else {
+            resampler->place_q16 -= period_q16;
+        }
+    }
+    return made;
+}

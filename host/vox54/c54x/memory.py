@@ -1,0 +1,183 @@
+"""Where an export lies in a board's memory, word by word, and whether it fits.
+
+From the bottom, on the chip: the interrupt vectors; the assembly; the stack, variables and constants; and as high as
+it can go, the state. That keeps the state out of the RAM block that the assembly runs in, where each read would cost a
+cycle. Compiled code lies in the C5416's far pages, or off the C5402. The recording takes the upper half of data memory.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from vox54.c54x import estimates
+from vox54.c54x.boards import Board
+from vox54.c54x.image import KERNELS_ORIGIN, SOURCES, beyond_assembly, code_words, image
+from vox54.c54x.layout import state_words, words_of
+from vox54.errors import Vox54Error
+from vox54.resampling import filter_struct
+from vox54.structs import Struct
+from vox54.system import System
+from vox54.templates import render
+
+VECTORS = 0x80
+UPPER_HALF, TOP = 0x8000, 0x10000
+ALIGNMENT = 512  # of the verifier
+LEAST_RECORDING = ALIGNMENT
+SPARE = 1024  # left for the user's own data, where there is a choice
+RING = 256  # words of the codec's buffer, for each channel: RING in dsp/c54x/dsk.h
+FIRMWARE_VARIABLES = 32
+PER_SPEAKER = 8 + 6 + 2  # a claim, a known answer, and a line of vox54_speakers
+
+
+@dataclass(frozen=True)
+class Item:
+    name: str
+    words: int
+    memory: str = "data"  # or "program", on the chip; or "off-chip"
+    basis: str = "counted"  # or "estimated"
+
+
+def _rounded_up(words: int, multiple: int) -> int:
+    return -(-words // multiple) * multiple
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    board: Board
+    system: System
+    models: Mapping[str, Struct]  # by name
+    assembly: bool
+
+    @classmethod
+    def of(cls, board: Board, system: System, models: Mapping[str, Struct], assembly: bool = True) -> "Plan":
+        """With the assembly if it is wanted and can run the recipe."""
+        return cls(board, system, models, assembly and not beyond_assembly(board, system.recipe))
+
+    @property
+    def codec_rate(self) -> int:
+        return self.board.codec_rate(self.system.rate)
+
+    @property
+    def bridge(self) -> Struct | None:
+        return filter_struct(self.codec_rate, self.system.rate)
+
+    @property
+    def chunk(self) -> int:
+        """The codec's samples in one hop."""
+        return self.system.recipe.analysis.hop * self.codec_rate // self.system.rate
+
+    @property
+    def ring_words(self) -> int:
+        """Room for the samples that come while a chunk is worked on."""
+        return (1 + self.board.upper_ram) * max(RING, 1 << (3 * self.chunk // 2).bit_length())
+
+    @property
+    def stack_words(self) -> int:
+        return 256 if self.assembly else 512
+
+    @cached_property
+    def state(self) -> dict[str, int]:
+        """The words of the verifier and of the resampler."""
+        if self.assembly:
+            return {name: image(self.board).symbols[f"{name.upper()}_WORDS"] for name in ("verifier", "resampler")}
+        return state_words(render("vox54_limits.h", recipe=self.system.recipe, bridge=self.bridge, assembly=False))
+
+    @property
+    def data_origin(self) -> int:
+        return KERNELS_ORIGIN + _rounded_up(sum(code_words(self.board).values()) * self.assembly, 2)
+
+    @cached_property
+    def _speaker_words(self) -> list[int]:
+        return [words_of(model) + len(name.encode()) + 1 + PER_SPEAKER for name, model in self.models.items()]
+
+    @cached_property
+    def _data(self) -> list[Item]:
+        """What lies between the assembly and the state."""
+        shared = words_of(self.system.struct["shared"])
+        return [
+            Item("stack", self.stack_words),
+            Item("codec buffers", self.ring_words + self.chunk),
+            Item("firmware and library variables", FIRMWARE_VARIABLES + estimates.LIBRARY_DATA, basis="estimated"),
+            Item("speakers", sum(self._speaker_words)),
+            Item("front end tables", words_of(self.system.struct) - shared),
+            Item("background codebook", shared),
+            Item("resampler's filter", words_of(self.bridge)),
+        ]
+
+    @property
+    def _state_words(self) -> int:
+        return _rounded_up(sum(self.state.values()), ALIGNMENT if self.assembly else 2)
+
+    @property
+    def _needed(self) -> int:
+        """The lowest address at which the state could end."""
+        return self.data_origin + sum(item.words for item in self._data) + self._state_words
+
+    @property
+    def _ceiling(self) -> int:
+        return TOP - LEAST_RECORDING if self.board.upper_ram else self.board.low_ram_end
+
+    @property
+    def spare_words(self) -> int:
+        """Negative if it does not fit."""
+        return self._ceiling - self._needed
+
+    @property
+    def state_end(self) -> int:
+        return min(self._ceiling, max(UPPER_HALF, _rounded_up(self._needed + SPARE, ALIGNMENT)))
+
+    @property
+    def state_origin(self) -> int:
+        return self.state_end - self._state_words
+
+    @property
+    def recording_origin(self) -> int:
+        return max(UPPER_HALF, self.state_end)
+
+    @property
+    def recording_words(self) -> int:
+        return min(TOP - self.recording_origin, 32767)
+
+    def items(self) -> list[Item]:
+        cold = "program" if self.board.upper_ram else "off-chip"
+        core = [path for path in SOURCES.parent.glob("*.c") if path.stem == "test_signal" or not self.assembly]
+        firmware = [SOURCES / f"{name}.c" for name in ("firmware", "dsk", f"board_{self.board.name}")]
+        items = [
+            Item("registers", VECTORS),
+            *self._data,
+            Item("verifier", self.state["verifier"]),
+            Item("resampler", self.state["resampler"]),
+            Item("alignment", self._state_words - sum(self.state.values())),
+            Item("least recording", LEAST_RECORDING * self.board.upper_ram),
+            Item("vectors and codec interrupt", KERNELS_ORIGIN - VECTORS, "program"),
+            Item("assembly", self.data_origin - KERNELS_ORIGIN, "program"),
+            Item("compiled C", estimates.code_words([*core, *firmware]) + estimates.LIBRARY_CODE, cold, "estimated"),
+        ]
+        return [item for item in items if item.words]
+
+    def most_speakers(self) -> int:
+        """How many models like these would fit."""
+        each = max(self._speaker_words)
+        return max(0, (self.spare_words + sum(self._speaker_words)) // each)
+
+    def require_fit(self) -> None:
+        if self.spare_words >= 0:
+            return
+        cures = []
+        if self.models and (most := self.most_speakers()):
+            cures.append(f"{most} of these {len(self.models)} speakers would fit: choose with --speaker")
+        elif size := self._largest_codebook():
+            cures.append(f"a recipe with codebook_size = {size} would fit one speaker")
+        if not self.assembly and Plan.of(self.board, self.system, self.models).spare_words >= 0:
+            cures.append("it would fit with the assembly")
+        roomy = replace(self.board, upper_ram=True)
+        if not self.board.upper_ram and replace(self, board=roomy).spare_words >= 0:
+            cures.append("all of it fits --target c5416")
+        raise Vox54Error(f"this is {-self.spare_words:,} words too large for the {self.board.name}; {'; '.join(cures)}")
+
+    def _largest_codebook(self) -> int:
+        """Codebooks and models grow in step with codebook_size."""
+        size = self.system.recipe.codebook_size
+        growing = words_of(self.system.struct["shared"]) + max(self._speaker_words, default=0)
+        room = self.spare_words + sum(self._speaker_words) + words_of(self.system.struct["shared"])
+        return max(0, (room - 256) * size // max(growing, 1) // 4 * 4)
