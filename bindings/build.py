@@ -1,4 +1,7 @@
-"""Builds `vox54._native` and `vox54._simulator` with cffi, from the real headers. Paths are relative to the project's root."""
+"""Builds `vox54._native` and `vox54._simulator` with cffi, from the real headers.
+
+Paths are relative to the project's root.
+"""
 
 import re
 import sys

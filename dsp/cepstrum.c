@@ -5,6 +5,11 @@
  */
 #include "vox54_stages.h"
 
+FX_INLINE fx_longs relative(fx_longs log_q10, fx_longs strongest, fx_longs floor)
+{
+    return fx_within(fx_max(fx_sub(log_q10, strongest), floor), floor, fx_all(0));
+}
+
 /* Writes FX_LANES frames. */
 VOX54_API void vox54_cepstrum(const vox54_analysis *analysis, const fx_longs *logs_q10, vox54_frame *frames)
 {
@@ -17,8 +22,8 @@ VOX54_API void vox54_cepstrum(const vox54_analysis *analysis, const fx_longs *lo
     for (band = 1; band < bands; band++)
         strongest = fx_max(strongest, logs_q10[band]);
     for (band = 0; band < bands; band += 2) {
-        fx_longs next = band + 1 < bands ? fx_sub(logs_q10[band + 1], strongest) : floor;
-        relative_q10[band / 2] = fx_low_words(fx_max(fx_sub(logs_q10[band], strongest), floor), fx_max(next, floor));
+        fx_longs next = band + 1 < bands ? relative(logs_q10[band + 1], strongest, floor) : floor;
+        relative_q10[band / 2] = fx_words(relative(logs_q10[band], strongest, floor), next);
     }
 
     for (k = 0; k < analysis->cepstra; k++) {

@@ -23,12 +23,13 @@ VOX54_API void vox54_remove_dc(vox54_dc *dc, fx_word *samples, int count)
         dc->started = 1;
     }
     while (count > 0) {
-        fx_long offset = fx_round(dc->average_q8, 8), sum = 0;
+        fx_word offset = fx_saturate(fx_round(dc->average_q8, 8));
+        fx_long sum = 0;
         int some = (int)fx_lesser(count, BLOCK - dc->filled), n;
 
         for (n = 0; n < some; n++) {
             sum += samples[n];
-            samples[n] = fx_saturate(samples[n] - offset);
+            samples[n] = fx_difference(samples[n], offset);
         }
         samples += some;
         count -= some;

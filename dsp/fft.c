@@ -24,7 +24,7 @@ static fx_longs fit_bounds(fx_longs *bounds, int groups)
 
     for (g = 0; g < groups; g++)
         largest = fx_max(largest, bounds[g]);
-    shift = fx_sub(fx_all(16), fx_headroom(largest));
+    shift = fx_within(fx_sub(fx_all(16), fx_headroom(largest)), fx_all(0), fx_all(3));
     for (g = 0; g < groups; g++)
         bounds[g] = fx_add(fx_right(bounds[g], shift), fx_all(ROUNDING_SLACK));
     return shift;
@@ -54,14 +54,14 @@ static fx_longs seed(const vox54_analysis *analysis, const fx_longs *windowed, f
         int count = 0;
 
         for (n = g; n < frame; n += 2 * groups)
-            pairs[count++] = fx_low_words(windowed[n], n + groups < frame ? windowed[n + groups] : fx_all(0));
+            pairs[count++] = fx_words(windowed[n], n + groups < frame ? windowed[n + groups] : fx_all(0));
         for (k = 0; k <= length / 2; k++, cosines += 2 * length) {
             fx_longs re = fx_all(0), im = fx_all(0);
             for (j = 0; j < count; j++) {
                 re = fx_add(re, fx_dot(pairs[j], fx_all_pairs(cosines + 2 * j)));
                 im = fx_add(im, fx_dot(pairs[j], fx_all_pairs(cosines + length + 2 * j)));
             }
-            *out++ = fx_high_words(fx_left(re, up), fx_left(im, up));
+            *out++ = fx_high_words(fx_raise(re, up), fx_raise(im, up));
         }
     }
     return shift;
@@ -79,13 +79,15 @@ FX_INLINE complex_q13 rotate(fx_pairs bin, const fx_word *twiddle_q13)
  * rounding them away would bury the weak bins. It lies in 0..2^30 - 1. */
 FX_INLINE void put(fx_pairs *bins, fx_longs *power, int k, fx_longs re, fx_longs im, fx_longs up)
 {
-    fx_longs wide_re = fx_left(re, up), wide_im = fx_left(im, up);
+    fx_longs wide_re = fx_raise(re, up), wide_im = fx_raise(im, up);
     fx_pairs high = fx_high_words(wide_re, wide_im);
 
-    if (bins)
+    if (bins) {
         bins[k] = high;
-    else
-        power[k] = fx_add(fx_dot(high, high), fx_round_right(fx_dot(high, fx_low_words(wide_re, wide_im)), 15));
+    } else {
+        fx_longs cross = fx_round_right(fx_dot(high, fx_low_words(wide_re, wide_im)), 15);
+        power[k] = fx_within(fx_add(fx_dot(high, high), cross), fx_all(0), fx_all(0x3FFFFFFFL));
+    }
 }
 
 /* Merges four spectra of `length` samples, which lie `apart` bins from each other, into `bins` or into `power`. */

@@ -24,7 +24,7 @@ VOX54_API void vox54_remove_mean(vox54_running_mean *mean, fx_word *values, int 
     share_q15 = (fx_long)32768L / mean->frames;
     for (j = 0; j < count; j++) {
         fx_word value = values[j];
-        values[j] = fx_saturate((fx_long)value - mean->mean[j]);
+        values[j] = fx_difference(value, mean->mean[j]);
         mean->mean[j] = fx_follow(mean->mean[j], value, share_q15);
     }
 }

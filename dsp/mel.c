@@ -17,6 +17,13 @@ FX_INLINE fx_longs scaled_log_q10(fx_longs a, fx_longs exponent)
     return fx_add(fx_log2_q10(a), fx_left(exponent, fx_all(10)));
 }
 
+/* The same of high * 2^15 + low, from its top 31 bits. */
+FX_INLINE fx_longs wide_log_q10(fx_longs high, fx_longs low, fx_longs exponent)
+{
+    fx_longs up = fx_min(fx_norm(high), fx_all(15)), down = fx_sub(fx_all(15), up);
+    return scaled_log_q10(fx_add(fx_left(high, up), fx_right(low, down)), fx_add(exponent, down));
+}
+
 /* The true power is power * 2^exponent. Writes each band's log, then the log of their sum. */
 VOX54_API void vox54_log_mel(const vox54_analysis *analysis, const fx_longs *power, fx_longs exponent,
                              fx_longs *logs_q10)
@@ -26,19 +33,15 @@ VOX54_API void vox54_log_mel(const vox54_analysis *analysis, const fx_longs *pow
     int bands = analysis->bands, band, k;
 
     for (band = 0; band < bands; band++, span += 2) {
-        fx_longs high = fx_all(0), low = fx_all(0), down;
+        fx_longs high = fx_all(0), low = fx_all(0);
 
         for (k = span[0]; k < span[0] + span[1]; k += 2, weights += 2) {
-            high = fx_add(high, fx_dot(fx_low_words(upper(power[k]), upper(power[k + 1])), fx_all_pairs(weights)));
-            low = fx_add(low, fx_dot(fx_low_words(lower(power[k]), lower(power[k + 1])), fx_all_pairs(weights)));
+            high = fx_add(high, fx_dot(fx_words(upper(power[k]), upper(power[k + 1])), fx_all_pairs(weights)));
+            low = fx_add(low, fx_dot(fx_words(lower(power[k]), lower(power[k + 1])), fx_all_pairs(weights)));
         }
         high = fx_add(high, upper(low));
         sum = fx_add(sum, fx_right(high, fx_all(SUM_SHIFT)));
-
-        /* The energy is high * 2^15 + lower(low): keep its top 31 bits. */
-        down = fx_max(fx_sub(fx_all(15), fx_norm(high)), fx_all(0));
-        high = fx_add(fx_left(high, fx_sub(fx_all(15), down)), fx_right(lower(low), down));
-        logs_q10[band] = scaled_log_q10(high, fx_add(exponent, down));
+        logs_q10[band] = wide_log_q10(high, lower(low), exponent);
     }
     logs_q10[bands] = scaled_log_q10(sum, fx_add(exponent, fx_all(15 + SUM_SHIFT)));
 }

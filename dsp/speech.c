@@ -95,7 +95,7 @@ VOX54_API int vox54_detect(vox54_detector *detector, const vox54_recipe *recipe,
         detector->credit--;
     if (stands_out(detector, newest, LOUD)) {
         detector->credit = (int)fx_lesser(detector->credit + CREDIT_EARNED, CREDIT_LIMIT);
-        weigh_evidence(detector, recipe, newest, newest - 1);
+        weigh_evidence(detector, recipe, newest, history->frames + VOX54_SPAN - 2);
     }
     return detector->credit >= CREDIT_NEEDED && stands_out(detector, history->frames + VOX54_REACH, AUDIBLE);
 }

@@ -35,6 +35,6 @@ VOX54_API fx_longs vox54_window(const vox54_analysis *analysis, const vox54_fram
 
     up = fx_headroom(peak);
     for (n = 0; n < frame; n++)
-        windowed[n] = fx_round_right(fx_left(windowed[n], up), 16);
+        windowed[n] = fx_round_right(fx_raise(windowed[n], up), 16);
     return fx_sub(fx_all(1), up);
 }

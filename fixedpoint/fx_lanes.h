@@ -9,6 +9,15 @@
 
 #ifdef FX_BACKEND
 #include FX_BACKEND
+
+/* With many lanes, these two need no instructions of their own. */
+FX_INLINE fx_pairs fx_words(fx_longs a, fx_longs b) { return fx_low_words(a, b); }
+
+FX_INLINE fx_longs fx_within(fx_longs a, fx_longs least, fx_longs most)
+{
+    (void)least, (void)most;
+    return a;
+}
 #else
 #include "fx_lanes_one.h"
 #endif
@@ -24,6 +33,16 @@ FX_INLINE fx_longs fx_round_right(fx_longs a, int shift)
 FX_INLINE fx_longs fx_headroom(fx_longs bound)
 {
     return fx_min(fx_norm(fx_add(bound, fx_right(bound, fx_all(10)))), fx_all(16));
+}
+
+/* a * 2^shift, where the shift came from the headroom of a bound on a. Its high word fits, even rounded. */
+FX_INLINE fx_longs fx_raise(fx_longs a, fx_longs shift)
+{
+    fx_longs most;
+
+    /*@ split shift; */ /* Frama-C takes each shift as a case of its own */
+    most = fx_right(fx_all(0x7FFF0000L), shift);
+    return fx_left(fx_within(a, fx_sub(fx_all(0), most), most), shift);
 }
 
 /* log2(a) in Q10, within 0.7 of the last place. a >= 0, and 0 counts as 1. */

@@ -1,6 +1,6 @@
 /* One lane, in plain C: the DSP's back end, and the definition of every lane operator.
  *
- * No operator saturates. Each caller shows that its values fit, and the sanitizer tests hold it to that.
+ * No operator but fx_within saturates. Frama-C and the sanitizer tests show that every value fits.
  */
 #define FX_LANES 1
 
@@ -38,6 +38,10 @@ FX_INLINE fx_longs fx_min(fx_longs a, fx_longs b) { return fx_lesser(a, b); }
 FX_INLINE fx_longs fx_max(fx_longs a, fx_longs b) { return fx_greater(a, b); }
 FX_INLINE fx_longs fx_if_less(fx_longs a, fx_longs b, fx_longs yes, fx_longs no) { return a < b ? yes : no; }
 
+/* a, which the caller has shown to lie in least..most by an argument that is beyond static analysis. Here it is held
+ * there, so that the proof against overflow does not rest on the argument. The other back ends just pass it on. */
+FX_INLINE fx_longs fx_within(fx_longs a, fx_longs least, fx_longs most) { return fx_max(least, fx_min(a, most)); }
+
 /* a * 2^shift, and a / 2^shift rounded down. 0 <= shift <= 30. */
 FX_INLINE fx_longs fx_left(fx_longs a, fx_longs shift) { return a * ((fx_long)1 << shift); }
 FX_INLINE fx_longs fx_right(fx_longs a, fx_longs shift) { return a >> shift; }
@@ -45,14 +49,15 @@ FX_INLINE fx_longs fx_right(fx_longs a, fx_longs shift) { return a >> shift; }
 /* The left shift that brings a > 0 into 2^30..2^31 - 1. It is 31 for 0. */
 FX_INLINE fx_longs fx_norm(fx_longs a)
 {
-    int step, shift = 31;
-    for (step = 16; step > 0; step >>= 1) {
-        if (a >> step != 0) {
-            a >>= step;
-            shift -= step;
-        }
-    }
-    return shift - a;
+#ifdef _TMS320C5XX
+    return a == 0 ? 31 : _lnorm(a);
+#else
+    int step, bits = 0;
+    for (step = 16; step > 0; step >>= 1)
+        if (a >= (fx_long)1 << (bits + step - 1))
+            bits += step;
+    return 31 - bits;
+#endif
 }
 
 /* a * b, where both fit a word. */
@@ -64,20 +69,18 @@ FX_INLINE fx_longs fx_dot(fx_pairs a, fx_pairs b)
     return (fx_long)a.first * b.first + (fx_long)a.second * b.second;
 }
 
-/* The low 16 bits of a and of b, read as signed words. This is the one operator that wraps on purpose. */
-FX_INLINE fx_pairs fx_low_words(fx_longs a, fx_longs b)
+/* a and b, which fit words. */
+FX_INLINE fx_pairs fx_words(fx_longs a, fx_longs b)
 {
     fx_pairs pair;
-    pair.first = (fx_word)(((a & 0xFFFFL) ^ 0x8000L) - 0x8000L);
-    pair.second = (fx_word)(((b & 0xFFFFL) ^ 0x8000L) - 0x8000L);
+    pair.first = (fx_word)a;
+    pair.second = (fx_word)b;
     return pair;
 }
 
+/* The low 16 bits of a and of b, read as signed words. This is the one operator that wraps on purpose. */
+FX_INLINE fx_word fx_low_word(fx_long a) { return (fx_word)(((a & 0xFFFFL) ^ 0x8000L) - 0x8000L); }
+FX_INLINE fx_pairs fx_low_words(fx_longs a, fx_longs b) { return fx_words(fx_low_word(a), fx_low_word(b)); }
+
 /* The rounded high words of a and of b, so that a = high * 2^16 + low. */
-FX_INLINE fx_pairs fx_high_words(fx_longs a, fx_longs b)
-{
-    fx_pairs pair;
-    pair.first = (fx_word)fx_round(a, 16);
-    pair.second = (fx_word)fx_round(b, 16);
-    return pair;
-}
+FX_INLINE fx_pairs fx_high_words(fx_longs a, fx_longs b) { return fx_words(fx_round(a, 16), fx_round(b, 16)); }

@@ -14,6 +14,13 @@ FX_INLINE fx_long fx_limit(fx_long a, fx_long limit) { return fx_greater(-limit,
 /* a, held within the range of a word. */
 FX_INLINE fx_word fx_saturate(fx_long a) { return (fx_word)fx_greater(FX_WORD_MIN, fx_lesser(a, FX_WORD_MAX)); }
 
+/* a - b, likewise. Of TI's intrinsics, vox54 uses only those whose meaning the compiler's own output confirms. */
+#ifdef _TMS320C5XX
+FX_INLINE fx_word fx_difference(fx_word a, fx_word b) { return (fx_word)_ssub(a, b); }
+#else
+FX_INLINE fx_word fx_difference(fx_word a, fx_word b) { return fx_saturate((fx_long)a - b); }
+#endif
+
 /* a / 2^shift, for shift >= 1. Halves round up. The caller leaves room for adding the half. */
 FX_INLINE fx_long fx_round(fx_long a, int shift) { return (a + ((fx_long)1 << (shift - 1))) >> shift; }
 

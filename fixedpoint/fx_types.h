@@ -25,6 +25,8 @@ typedef char fx_unsigned_wraps_to_signed[(fx_long)(fx_ulong)0xFFFFFFFFUL == -1 ?
 
 #if defined(__GNUC__)
 #define FX_INLINE static __inline__ __attribute__((always_inline, unused))
+#elif defined(_TMS320C5XX)
+#define FX_INLINE static inline
 #elif defined(_MSC_VER)
 #define FX_INLINE static __forceinline
 #else

@@ -174,7 +174,7 @@ static void shift_arithmetic(step *s)
 {
     int left = s->in.shift;
 
-    /* The manual's formula has bit 39 - SHIFT, as does its example. */
+    /* Shifting left, the manual's formula and text take bit 39 - SHIFT, though its example does not. */
     set_flag(s, CARRY, ACC(s->in.src) >> (left < 0 ? -left - 1 : 39 - left) & 1);
     set_result(s, s->in.dst, shifter(s));
 }

@@ -2,6 +2,13 @@
 
 enum { ABOUT_ACC = 0x40, DELAY_WORDS = 2 };
 
+/* A flag's test has two bits: whether to test it, and for which value. */
+static bool is_reserved(int code)
+{
+    return code & 0x80 || (code & 0x30) == 0x10 ||
+           (code & ABOUT_ACC ? (code & 7) == 1 : (code & 0xC) == 4 || (code & 3) == 1);
+}
+
 /* Testing an overflow flag clears it. The BIO pin reads as high. */
 static bool holds(step *s, int code, const int64_t *acc, uint16_t st0)
 {
@@ -9,6 +16,8 @@ static bool holds(step *s, int code, const int64_t *acc, uint16_t st0)
     int64_t value = acc[which];
     const bool compared[] = {true, true, value >= 0, value < 0, value != 0, value == 0, value > 0, value <= 0};
 
+    if (is_reserved(code))
+        fail(s, C54X_MISUSE, "its condition is a reserved code");
     if (!(code & ABOUT_ACC))
         return (!(code & 0x20) || !(st0 & TC) == !(code & 0x10)) && (!(code & 8) || !(st0 & CARRY) == !(code & 4)) &&
                (code & 3) != 3;
@@ -118,6 +127,7 @@ void c54x_reset(c54x *cpu)
     cpu->data[ST0] = TC | CARRY;
     cpu->data[ST1] = XF | INTM | SXM;
     cpu->data[IFR] = cpu->data[XPC] = 0;
+    cpu->pipeline.written[0] = cpu->pipeline.written[1] = NOWHERE;
 }
 
 static void reset(step *s)

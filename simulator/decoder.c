@@ -60,8 +60,9 @@ static uint16_t second_part(const uint16_t *words) { return words[1 + needs_offs
 
 static void complete(c54x_instruction *in, const uint16_t *words)
 {
-    bool offset = in->flags & HAS_SMEM && needs_offset(in->smem = (uint8_t)words[0]);
+    bool offset = (in->flags & (HAS_SMEM | REGISTER)) == HAS_SMEM && needs_offset(words[0] & 0xFF);
 
+    in->smem = (uint8_t)words[0]; /* the two-part opcodes are remembered by their second word alone */
     in->flags |= offset ? HAS_OFFSET : 0u;
     in->offset = words[1];
     in->lk = words[1 + offset];

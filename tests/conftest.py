@@ -1,12 +1,16 @@
 import os
+import re
 import shutil
 
 import pytest
+from assemble import TOOLS, link
 from hypothesis import HealthCheck, settings
 from sets import ROOT, SHARED, SPEECH
 
 import vox54
+from vox54.c54x.boards import C5402
 from vox54.cli import run
+from vox54.database import transaction
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -15,10 +19,39 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
-def shared():
-    if not SPEECH.is_dir():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("the real speech in ../shared is not here")
+def needs():
+    """Skips a test whose data or tool is absent, except in CI."""
+
+    def check(present, what):
+        if not present:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"it needs {what}")
+
+    return check
+
+
+@pytest.fixture(scope="session")
+def shared(needs):
+    needs(SPEECH.is_dir(), "the real speech in ../shared")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def binutils(needs):
+    needs(all(path.exists() for path in TOOLS.values()), "GNU binutils for the C54x: run `make binutils`")
+
+
+@pytest.fixture
+def assembled(binutils, tmp_path):
+    """Links assembly, whose statements may be joined by slashes, into a file. Its first word is at 100h."""
+
+    def assemble(text, board=C5402, origin=0x100):
+        lines = [line.strip() for line in re.split(r"\n| / ", text)]
+        body = [line if re.match(r"\S+:|\|\|", line) else f" {line}" for line in lines]
+        source = tmp_path / "program.asm"
+        source.write_text("\n".join([" .mmregs", " .global _main", ' .sect "code"', "_main:", *body, ""]))
+        return link(board, [source], {"code": origin}, "_main", tmp_path / "program.out")
+
+    return assemble
 
 
 @pytest.fixture(scope="session")
@@ -39,6 +72,15 @@ def people(read, tmp_path_factory):
         store.enroll(name, read / "enroll" / name)
     store.enroll("plain", read / "enroll/1255", recipe="vq-plain")
     return store
+
+
+@pytest.fixture(scope="session")
+def speaker_in():
+    def find(store, name):
+        with transaction(store.path) as database:
+            return database.speakers(name=name)[0]
+
+    return find
 
 
 @pytest.fixture(scope="session")

@@ -1,15 +1,20 @@
 """Speaker verification in Q15 fixed point, with the very scores that a TI C54x would give.
 
-`Store` enrols, verifies and exports. `evaluate` measures error rates. `mfcc`, `lbg` and `distortion` work on arrays.
+`Store` enrols, verifies, exports and simulates. `evaluate` measures error rates, and `profile` the cost on the chip.
+`mfcc`, `lbg` and `distortion` work on arrays.
 """
 
 from vox54.audio import load
 from vox54.background import build_background
+from vox54.c54x.profiling import Profile, profile
+from vox54.c54x.programs import Run, run_program
+from vox54.c54x.simulation import Simulation
 from vox54.cepstra import mfcc
 from vox54.checking import Check, check
 from vox54.codebooks import distortion, lbg
 from vox54.errors import NotEnoughSpeechError, Vox54Error
 from vox54.evaluation import Evaluation, evaluate
+from vox54.export import export_recorder
 from vox54.feature_files import Features, features
 from vox54.store import Calibration, Enrolment, Entry, Store
 from vox54.verifier import Identification, Result, Verifier
@@ -23,7 +28,10 @@ __all__ = [
     "Features",
     "Identification",
     "NotEnoughSpeechError",
+    "Profile",
     "Result",
+    "Run",
+    "Simulation",
     "Store",
     "Verifier",
     "Vox54Error",
@@ -31,8 +39,11 @@ __all__ = [
     "check",
     "distortion",
     "evaluate",
+    "export_recorder",
     "features",
     "lbg",
     "load",
     "mfcc",
+    "profile",
+    "run_program",
 ]

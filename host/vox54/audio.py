@@ -12,6 +12,7 @@ import soxr
 
 from vox54.analysis import Analysis, require_range
 from vox54.arrays import Array, Words, checked_words, to_words
+from vox54.code_composer import read_dat
 from vox54.errors import Vox54Error
 from vox54.recipe import PathLike
 
@@ -46,15 +47,8 @@ def _read_raw(path: Path, rate: int | None) -> Blocks:
 
 
 def _read_code_composer(path: Path, rate: int | None) -> Blocks:
-    """A header line that starts with 1651 and the format (1 hex, 2 decimal), then one word a line."""
-    with path.open(encoding="utf-8-sig") as lines:
-        base = {("1651", "1"): 16, ("1651", "2"): 10}.get(tuple(lines.readline(200).split()[:2]))  # type: ignore[arg-type]
-        if base is None:
-            raise Vox54Error("it is not a Code Composer data file in hex or integer format")
-        values = np.fromiter((int(line, base) for line in lines if line.strip()), np.int32)
-    if ((values < -32768) | (values > 65535)).any():
-        raise Vox54Error("it holds values wider than 16 bits")
-    return _from_words(values.astype(np.int16), rate)
+    words, own_rate = read_dat(path)
+    return _from_words(words, rate if own_rate is None else own_rate)
 
 
 def _read_with_av(path: Path, _: int | None) -> Blocks:

@@ -5,12 +5,17 @@ from importlib import import_module
 from pathlib import Path
 
 from vox54 import native
+from vox54.c54x.boards import BOARDS, board_named
+from vox54.c54x.memory import Plan
+from vox54.c54x.project import project_files
 from vox54.csource import definition, string_literal
 from vox54.errors import Vox54Error
+from vox54.recipe import DEFAULT, PathLike
 from vox54.speakers import Speaker
+from vox54.system import System
 from vox54.templates import render
 
-GENERATED = "vox54_tables.h", "vox54_speakers.h", "vox54_known_answer.c", "vox54_core/vox54_limits.h"
+GENERATED = "vox54_tables.h", "vox54_speakers.h", "vox54_core/vox54_limits.h"
 STARTING_POINTS = "example.c", "Makefile"  # users edit these, so they are never overwritten
 PRIVATE = "vox54_speakers.h"  # biometric data
 
@@ -21,13 +26,30 @@ def core_sources() -> list[Path]:
     return [path for folder in folders for path in sorted(folder.glob("*.[ch]")) if "_avx" not in path.name]
 
 
-def write_project(folder: Path, speakers: Sequence[Speaker]) -> None:
+def export_recorder(folder: PathLike, *, target: str, recipe: PathLike = DEFAULT, assembly: bool = True) -> None:
+    """Writes a Code Composer project with no speakers, to record the first people through the board's microphone."""
+    system = System.named(recipe)
+    _write(Path(folder), system, [], Plan.of(board_named(target), system, {}, assembly))
+
+
+def write_project(folder: Path, speakers: Sequence[Speaker], target: str | None, assembly: bool) -> None:
     system = speakers[0].system
     if other := next((s for s in speakers if s.system.fingerprint != system.fingerprint), None):
         raise Vox54Error(
             f"{speakers[0].name!r} and {other.name!r} have different recipes or backgrounds, and an export holds one;"
             " choose people with --speaker"
         )
+    if target is None and (earlier := [name for name in BOARDS if (folder / f"{name}.cmd").exists()]):
+        raise Vox54Error(
+            f"{folder} holds a project that must stay in step with its speakers; add --target {earlier[0]}"
+        )
+    models = {speaker.name: speaker.model for speaker in speakers}
+    _write(folder, system, speakers, None if target is None else Plan.of(board_named(target), system, models, assembly))
+
+
+def _write(folder: Path, system: System, speakers: Sequence[Speaker], plan: Plan | None) -> None:
+    if plan:
+        plan.require_fit()
     session = native.Session(system.struct, [speaker.model for speaker in speakers])
     session.listen(native.known_signal())
     values = {
@@ -35,17 +57,27 @@ def write_project(folder: Path, speakers: Sequence[Speaker]) -> None:
         "tables": system.struct,
         "speakers": speakers,
         "answers": session.outcomes(),
+        "bridge": plan and plan.bridge,
+        "assembly": plan and plan.assembly,
+        "core": [source.name for source in core_sources() if source.suffix == ".c"],
         "definition": definition,
         "string_literal": string_literal,
     }
 
     files = {f"vox54_core/{source.name}": source.read_text(encoding="utf-8") for source in core_sources()}
-    names = [*GENERATED, *(name for name in STARTING_POINTS if not (folder / name).exists())]
-    files |= {name: render(Path(name).name, **values) for name in names}
+    files |= {name: render(Path(name).name, **values) for name in GENERATED}
+    starting_points: dict[str, str] = {}
+    if speakers:
+        files["vox54_known_answer.c"] = render("vox54_known_answer.c", **values)
+        starting_points |= {name: render(name, **values) for name in STARTING_POINTS}
+    if plan:
+        generated, editable = project_files(plan, values)
+        files, starting_points = files | generated, starting_points | editable
+    files |= {name: text for name, text in starting_points.items() if not (folder / name).exists()}
     try:
         (folder / "vox54_core").mkdir(parents=True, exist_ok=True)
         (folder / PRIVATE).touch(0o600)
         for name, text in files.items():
-            (folder / name).write_text(text, encoding="utf-8")
+            (folder / name).write_bytes(text.encode())
     except OSError as error:
         raise Vox54Error(f"cannot write {error.filename or folder}: {error.strerror}") from error

@@ -9,9 +9,13 @@ from pathlib import Path
 from vox54 import audio as recordings
 from vox54.arrays import Words
 from vox54.audio import Audio, Source
+from vox54.c54x import boards
+from vox54.c54x.programs import simulate_firmware
+from vox54.c54x.simulation import Simulation, simulate
 from vox54.calibration import checked_rate
 from vox54.database import Database, transaction
 from vox54.errors import NotEnoughSpeechError, Vox54Error
+from vox54.export import write_project
 from vox54.parallel import each
 from vox54.recipe import DEFAULT, PathLike
 from vox54.speakers import PANEL, Pieces, Speaker, calibrated, canonical, hear, sample_of, train
@@ -140,16 +144,43 @@ class Store:
             database.remove(speaker.name)
             return _recalibrate(database, [speaker.system])
 
-    def export(self, folder: PathLike, *, speakers: Sequence[str] = ()) -> list[str]:
-        """Writes C for the named speakers, or for everyone. Returns their names, in the order of `vox54_speakers`."""
-        from vox54.export import write_project
+    def export(
+        self, folder: PathLike, *, speakers: Sequence[str] = (), target: str | None = None, assembly: bool = True
+    ) -> list[str]:
+        """Writes C for the named speakers, or for everyone. Returns their names, in the order of `vox54_speakers`.
 
+        With a `target`, "c5402" or "c5416", it is a Code Composer project too.
+        """
         names = [speakers] if isinstance(speakers, str) else speakers
         with transaction(self.path) as database:
             self._systems(database)
             chosen = [self._speaker(database, name) for name in dict.fromkeys(names)] or database.speakers()
-        write_project(Path(folder), chosen)
+        write_project(Path(folder), chosen, target, assembly)
         return [speaker.name for speaker in chosen]
+
+    def simulate(
+        self,
+        name: str,
+        audio: Audio,
+        *,
+        target: str = boards.DEFAULT,
+        program: PathLike | None = None,
+        cycle_limit: int | None = None,
+        rate: int | None = None,
+    ) -> Simulation:
+        """Verifies on the simulated C54x, and compares with the native build. `audio` is taken to the codec's rate.
+
+        It runs the assembly that ships with vox54, or else `program`: an exported firmware as TI's linker wrote it.
+        """
+        with transaction(self.path) as database:
+            board, speaker = boards.board_named(target), self._speaker(database, name)
+
+        def load(codec_rate: int) -> Words:
+            return recordings.load(audio, to_rate=codec_rate, rate=rate)
+
+        if program is None:
+            return simulate(board, speaker, load)
+        return simulate_firmware(board, speaker, load, program, cycle_limit)
 
     def _speaker(self, database: Database, name: str) -> Speaker:
         if found := database.speakers(name=canonical(name)):

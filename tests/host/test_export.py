@@ -5,7 +5,7 @@ import pytest
 from compiling import make, output_of
 
 import vox54
-from vox54.cli import STATUS
+from vox54.cli.common import STATUS
 
 NAMES = [
     '*/ #error "\\',

@@ -14,11 +14,13 @@ class Board:
     low_ram_end: int  # the RAM from 80h, which holds both code and data
     upper_ram: bool  # on-chip data from 8000h, and far pages of code, which need far calls
     rates: tuple[int, ...]  # of the codec, in Hz
+    channels: int
+    kit_folders: tuple[str, ...]  # of Code Composer's, that hold headers and libraries
+    libraries: tuple[str, ...]
 
     @property
-    def data_end(self) -> int:
-        """Where on-chip data memory ends."""
-        return 0x10000 if self.upper_ram else self.low_ram_end
+    def number(self) -> int:
+        return int(self.name[1:])
 
     def codec_rate(self, rate: int) -> int:
         """The lowest that loses nothing of a recipe's."""
@@ -30,13 +32,27 @@ class Board:
         return min(offered for offered in self.rates if offered >= rate)
 
 
-BOARDS = {
-    board.name: board
-    for board in (
-        Board("c5402", 100, 0x4000, False, (16000,)),
-        Board("c5416", 160, 0x8000, True, (6000, 8000, 12000, 24000, 48000)),
-    )
-}
+C5402 = Board(
+    name="c5402",
+    mips=100,
+    low_ram_end=0x4000,
+    upper_ram=False,
+    rates=(16000,),
+    channels=1,
+    kit_folders=("cgtools", "dsk5402"),
+    libraries=("drv5402.lib", "dsk5402.lib", "rts.lib"),
+)
+C5416 = Board(
+    name="c5416",
+    mips=160,
+    low_ram_end=0x8000,
+    upper_ram=True,
+    rates=(6000, 8000, 12000, 24000, 48000),
+    channels=2,
+    kit_folders=("cgtools", "csl", "bios", "dsk5416"),
+    libraries=("dsk5416f.lib", "csl5416x.lib", "rts500EXT.lib"),
+)
+BOARDS = {board.name: board for board in (C5402, C5416)}
 
 
 def board_named(target: str) -> Board:

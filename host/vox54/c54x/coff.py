@@ -15,6 +15,7 @@ from vox54.errors import Vox54Error
 MAX_BYTES = 64 << 20
 C54X = 0x98
 EXECUTABLE = 2
+GNU_PAGE = 1 << 24  # GNU's linker adds the page to each address, times this
 NOT_LOADED = 0x13  # the flags of dummy, no-load and copy sections
 EXTERNAL, STATIC = 2, 3  # classes of symbol
 PAGE_WORDS = lib.C54X_PROGRAM_WORDS, lib.C54X_DATA_WORDS, lib.C54X_DATA_WORDS  # program, data, I/O
@@ -109,6 +110,7 @@ def _section(
         return None
     if physical != virtual:
         raise Vox54Error(f"section {name} loads at one address and runs at another, which is not simulated")
+    physical %= GNU_PAGE
     if page >= len(PAGE_WORDS) or physical + size > PAGE_WORDS[page]:
         raise Vox54Error(f"section {name} lies outside the simulated memory")
     return Section(name, page, physical, np.frombuffer(_part(blob, start, 2 * size, f"section {name}"), "<u2"))
@@ -128,7 +130,7 @@ def _symbols(table: bytes, strings: bytes, sections: dict[int, Section]) -> tupl
             continue
         name = _name(field, strings)
         if kind == EXTERNAL or name not in symbols:
-            symbols[name] = value
+            symbols[name] = value % GNU_PAGE
         from_c = name.startswith("_") and not name.startswith("___")
         if _holds(sections.get(number), value) and (from_c or (kind == EXTERNAL and value not in functions)):
             functions[value] = name

@@ -117,6 +117,9 @@ class Machine:
             totals[self.program.function_at(address) or "?"] += int(spent[address])
         return dict(totals.most_common())
 
+    def forget_cycles_by_function(self) -> None:
+        np.frombuffer(ffi.buffer(self.cpu.cycles_at), np.uint64)[:] = 0
+
     def _instruction(self, address: int) -> str:
         words = self.read(address, 3, PROGRAM).view(np.uint16).tolist()
         function = self.program.function_at(address)
@@ -124,9 +127,10 @@ class Machine:
 
     def _explain(self, stop: int) -> str:
         here, fault = self._instruction(self.cpu.pc), ffi.string(self.cpu.fault).decode() if self.cpu.fault else ""
+        culprit = self._instruction(self.cpu.culprit)
         return {
             lib.C54X_CYCLE_LIMIT: f"the program reached the limit of {self.cycle_limit:,} cycles, at {here}",
             lib.C54X_UNKNOWN_OPCODE: f"unknown opcode {here}",
-            lib.C54X_HAZARD: f"pipeline hazard: {here} uses {fault} too soon after {self._instruction(self.cpu.culprit)}",
+            lib.C54X_HAZARD: f"pipeline hazard: {here} uses {fault} too soon after {culprit}",
             lib.C54X_MISUSE: f"{here} is not allowed: {fault}",
         }[stop]

@@ -24,8 +24,11 @@ UPPER_HALF, TOP = 0x8000, 0x10000
 ALIGNMENT = 512  # of the verifier
 LEAST_RECORDING = ALIGNMENT
 SPARE = 1024  # left for the user's own data, where there is a choice
-RING = 256  # words of the codec's buffer, for each channel: RING in dsp/c54x/dsk.h
+LINKER_SLACK = 32  # in case TI's assembler picks longer forms than GNU's
 FIRMWARE_VARIABLES = 32
+FAR_CODE = 0x28000  # the C5416's SARAM
+STARTUP_TABLES = 512  # stay in the first page, when code is far
+OFF_CHIP_HEAP = 1024  # for the C5402's board library
 PER_SPEAKER = 8 + 6 + 2  # a claim, a known answer, and a line of vox54_speakers
 
 
@@ -35,6 +38,14 @@ class Item:
     words: int
     memory: str = "data"  # or "program", on the chip; or "off-chip"
     basis: str = "counted"  # or "estimated"
+
+
+@dataclass(frozen=True)
+class Range:
+    name: str
+    page: int  # 0 is program memory, 1 is data
+    origin: int
+    length: int
 
 
 def _rounded_up(words: int, multiple: int) -> int:
@@ -69,11 +80,15 @@ class Plan:
     @property
     def ring_words(self) -> int:
         """Room for the samples that come while a chunk is worked on."""
-        return (1 + self.board.upper_ram) * max(RING, 1 << (3 * self.chunk // 2).bit_length())
+        return self.board.channels << (3 * self.chunk // 2).bit_length()
 
     @property
     def stack_words(self) -> int:
         return 256 if self.assembly else 512
+
+    @property
+    def heap_words(self) -> int:
+        return 0 if self.board.upper_ram else OFF_CHIP_HEAP
 
     @cached_property
     def state(self) -> dict[str, int]:
@@ -83,8 +98,12 @@ class Plan:
         return state_words(render("vox54_limits.h", recipe=self.system.recipe, bridge=self.bridge, assembly=False))
 
     @property
+    def _kernels_end(self) -> int:
+        return KERNELS_ORIGIN + self.assembly * _rounded_up(sum(code_words(self.board).values()) + LINKER_SLACK, 2)
+
+    @property
     def data_origin(self) -> int:
-        return KERNELS_ORIGIN + _rounded_up(sum(code_words(self.board).values()) * self.assembly, 2)
+        return self._kernels_end + self.board.upper_ram * STARTUP_TABLES
 
     @cached_property
     def _speaker_words(self) -> list[int]:
@@ -95,7 +114,7 @@ class Plan:
         """What lies between the assembly and the state."""
         shared = words_of(self.system.struct["shared"])
         return [
-            Item("stack", self.stack_words),
+            Item("stack", self.stack_words, basis="estimated"),
             Item("codec buffers", self.ring_words + self.chunk),
             Item("firmware and library variables", FIRMWARE_VARIABLES + estimates.LIBRARY_DATA, basis="estimated"),
             Item("speakers", sum(self._speaker_words)),
@@ -138,6 +157,23 @@ class Plan:
     def recording_words(self) -> int:
         return min(TOP - self.recording_origin, 32767)
 
+    def ranges(self) -> list[Range]:
+        """For the linker. Off the C5402, code and data get different addresses, in case they share one RAM."""
+        resampler_origin, heap_origin = self.state_origin + self.state["verifier"], UPPER_HALF - self.heap_words
+        compiled = (FAR_CODE, FAR_CODE + UPPER_HALF) if self.board.upper_ram else (self.board.low_ram_end, heap_origin)
+        bounds = [
+            ("VECTORS", 0, VECTORS, KERNELS_ORIGIN),
+            ("KERNELS", 0, KERNELS_ORIGIN, self._kernels_end),
+            ("STARTUP", 0, self._kernels_end, self.data_origin),
+            ("COMPILED", 0, *compiled),
+            ("DATA", 1, self.data_origin, self.state_origin),
+            ("VERIFIER", 1, self.state_origin, resampler_origin),
+            ("RESAMPLER", 1, resampler_origin, self.state_end),
+            ("HEAP", 1, heap_origin, UPPER_HALF),
+            ("RECORDING", 1, self.recording_origin, TOP),
+        ]
+        return [Range(name, page, start, end - start) for name, page, start, end in bounds if end > start]
+
     def items(self) -> list[Item]:
         cold = "program" if self.board.upper_ram else "off-chip"
         core = [path for path in SOURCES.parent.glob("*.c") if path.stem == "test_signal" or not self.assembly]
@@ -150,7 +186,8 @@ class Plan:
             Item("alignment", self._state_words - sum(self.state.values())),
             Item("least recording", LEAST_RECORDING * self.board.upper_ram),
             Item("vectors and codec interrupt", KERNELS_ORIGIN - VECTORS, "program"),
-            Item("assembly", self.data_origin - KERNELS_ORIGIN, "program"),
+            Item("assembly", self._kernels_end - KERNELS_ORIGIN, "program"),
+            Item("start-up tables", self.data_origin - self._kernels_end, "program", "estimated"),
             Item("compiled C", estimates.code_words([*core, *firmware]) + estimates.LIBRARY_CODE, cold, "estimated"),
         ]
         return [item for item in items if item.words]

@@ -1,6 +1,7 @@
 """`vox54 simulate`: the shipped assembly beside the native build, word for word."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,7 @@ from vox54.c54x.memory import Plan
 from vox54.checking import TAPS, count_mismatches
 from vox54.errors import Vox54Error
 from vox54.speakers import Speaker
+from vox54.system import System
 
 MAX_SECONDS = 600
 STAGES = "resampler", *TAPS, "score"
@@ -84,13 +86,8 @@ def compare(kernels: Kernels, samples: Words) -> Comparison:
     return Comparison(words, +mismatches, dict(worst), outcomes)
 
 
-def mips(plan: Plan, cycles_per_frame: int) -> float:
-    return round(cycles_per_frame * plan.system.rate / plan.system.recipe.analysis.hop / 1e6, 2)
-
-
-def require_short(samples: Words, rate: int) -> None:
-    if len(samples) > MAX_SECONDS * rate:
-        raise Vox54Error(f"simulate takes up to {MAX_SECONDS // 60} minutes of audio; give it less")
+def mips(system: System, cycles_per_frame: int) -> float:
+    return round(cycles_per_frame * system.rate / system.recipe.analysis.hop / 1e6, 2)
 
 
 def plan_for(board: Board, speaker: Speaker) -> Plan:
@@ -104,7 +101,11 @@ def plan_for(board: Board, speaker: Speaker) -> Plan:
     return plan
 
 
-def simulate(plan: Plan, speaker: Speaker, samples: Words) -> Simulation:
+def simulate(board: Board, speaker: Speaker, load: Callable[[int], Words]) -> Simulation:
+    """`load` gives the audio at a rate."""
+    plan = plan_for(board, speaker)
+    if len(samples := load(plan.codec_rate)) > MAX_SECONDS * plan.codec_rate:
+        raise Vox54Error(f"simulate takes up to {MAX_SECONDS // 60} minutes of audio; give it less")
     found = compare(Kernels(plan), samples)
     [outcome], cycles = found.outcomes, sum(found.worst_frame.values())
     verdict = native.VERDICTS.get(outcome["verdict"], "reject")
@@ -118,6 +119,6 @@ def simulate(plan: Plan, speaker: Speaker, samples: Words) -> Simulation:
         found.mismatches.total(),
         next((stage for stage in STAGES if stage in found.mismatches), None),
         cycles,
-        mips(plan, cycles),
+        mips(plan.system, cycles),
         found.worst_frame,
     )

@@ -1,16 +1,25 @@
-"""The templates of the HTML report and of exported C."""
+"""The templates of the HTML report and of exported files."""
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+from functools import cache
+from typing import TYPE_CHECKING
 
-_ENVIRONMENT = Environment(
-    loader=PackageLoader(__name__, "."),
-    autoescape=select_autoescape(["html.jinja"]),
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    keep_trailing_newline=True,
-)
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+
+@cache
+def _environment() -> "Environment":
+    import jinja2  # slow to import, and most commands render nothing
+
+    return jinja2.Environment(
+        loader=jinja2.PackageLoader(__name__, "."),
+        autoescape=jinja2.select_autoescape(["html.jinja"]),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
 
 
 def render(name: str, /, **values: object) -> str:
-    return _ENVIRONMENT.get_template(f"{name}.jinja").render(values)
+    return _environment().get_template(f"{name}.jinja").render(values)

@@ -1,0 +1,28 @@
+/* The C5402 DSK, through TI's board library. It is worked from the watch window alone. */
+#include <type.h>
+
+#include <board.h>
+#include <codec.h>
+
+#include "dsk.h"
+
+#if VOX54_TARGET != 5402
+#error "this folder was last exported for another target"
+#endif
+
+/* If the board does not start, no samples come, and dsk.c reports the rate as wrong. */
+void dsk_start(long rate)
+{
+    HANDLE microphone;
+
+    if (rate != 16000 || brd_init(VOX54_MIPS))
+        return;
+    microphone = codec_open(HANDSET_CODEC);
+    codec_adc_mode(microphone, CODEC_ADC_15BIT);
+    codec_ain_gain(microphone, CODEC_AIN_12dB);
+    codec_sample_rate(microphone, SR_16000);
+}
+
+int dsk_button(void) { return 0; }
+
+void dsk_lights(board_status status) { (void)status; }

@@ -1,0 +1,109 @@
+/* A PC in the board's place, to try the firmware. It does one job, and prints each status.
+ *
+ *     firmware verify SPEAKER RATE < codec.raw
+ *     firmware record TAKE.dat RATE < codec.raw
+ *     firmware replay SPEAKER TAKE.dat
+ *
+ * SPEAKER is an index. The codec's samples are mono, 16-bit and little-endian, at RATE. The exit status is that of
+ * `vox54 verify`.
+ */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "vox54_board.h"
+
+#define FAILED 2
+
+static const char *const statuses[] = {"accept", "reject", "", "no-speech", "starting", "ready", "listening",
+                                       "recorded", "wrong-answer", "wrong-rate", "lost-samples", "bad-request"};
+static board_job job;
+static int chosen;
+static long codec_rate;
+
+static fx_word signed_word(unsigned bits) { return (fx_word)((long)((bits & 0xFFFFU) ^ 0x8000U) - 0x8000L); }
+
+long board_open(long rate) { return job == BOARD_REPLAY ? rate : codec_rate; }
+
+board_job board_wait(int *speaker)
+{
+    board_job now = job;
+
+    job = BOARD_STOP;
+    *speaker = chosen;
+    return now;
+}
+
+int board_read(fx_word *samples, int count)
+{
+    unsigned char bytes[2];
+    int n;
+
+    for (n = 0; n < count && fread(bytes, 2, 1, stdin) == 1; n++)
+        samples[n] = signed_word(bytes[0] + 256U * bytes[1]);
+    return ferror(stdin) ? -1 : n;
+}
+
+void board_show(board_status status, fx_word score_q10)
+{
+    if (status == BOARD_ACCEPTED || status == BOARD_REJECTED)
+        printf("%s: score %.10f\n", statuses[status], score_q10 / 1024.0);
+    else
+        puts(statuses[status]);
+}
+
+/* These two do what Code Composer's File > Data menu does, in its hexadecimal format. */
+static int load(const char *path)
+{
+    FILE *file = fopen(path, "r");
+    unsigned bits;
+    int n;
+
+    if (!file || fscanf(file, "1651 1 %*x %*x %x", &bits) != 1)
+        return 0;
+    for (n = 0; n < VOX54_RECORDING_WORDS && fscanf(file, "%x", &bits) == 1; n++)
+        vox54_recording[n] = signed_word(bits);
+    return fclose(file) == 0;
+}
+
+static int save(const char *path)
+{
+    FILE *file = fopen(path, "w");
+    int n;
+
+    if (!file)
+        return 0;
+    fprintf(file, "1651 1 0 1 %x\n", (unsigned)VOX54_RECORDING_WORDS);
+    for (n = 0; n < VOX54_RECORDING_WORDS; n++)
+        fprintf(file, "0x%04X\n", (unsigned)vox54_recording[n] & 0xFFFFU);
+    return fclose(file) == 0;
+}
+
+static int fail(const char *message, const char *subject)
+{
+    fprintf(stderr, "firmware: %s%s\n", message, subject);
+    return FAILED;
+}
+
+int main(int argc, char **argv)
+{
+    static const char *const jobs[] = {"verify", "record", "replay"};
+    board_status status;
+    char *end;
+
+    while (job < BOARD_STOP && (argc != 4 || strcmp(argv[1], jobs[job]) != 0))
+        job = (board_job)(job + 1);
+    if (job == BOARD_STOP)
+        return fail("usage: firmware verify SPEAKER RATE | record TAKE.dat RATE | replay SPEAKER TAKE.dat", "");
+    chosen = (int)strtol(argv[2], &end, 10);
+    if (job != BOARD_RECORD && (*end || end == argv[2]))
+        return fail("SPEAKER is an index from 0, not ", argv[2]);
+    codec_rate = atol(argv[3]);
+    if (job == BOARD_REPLAY && !load(argv[3]))
+        return fail("cannot read a hexadecimal data file at ", argv[3]);
+
+    status = firmware_run();
+    if (status == BOARD_RECORDED)
+        return save(argv[2]) ? 0 : fail("cannot write ", argv[2]);
+    return status <= BOARD_NO_SPEECH ? (int)status : FAILED;
+}

@@ -1,0 +1,83 @@
+/* The board interface on TI's starter kits. */
+#include "dsk.h"
+
+#define TIM DSK_REGISTER(0x24)
+#define PRD DSK_REGISTER(0x25)
+#define TCR DSK_REGISTER(0x26)
+#define RELOAD_AND_DIVIDE_BY_16 0x2F
+#define TIMER_PERIODS 32 /* of 2^20 cycles */
+
+/* Put this in Code Composer's watch window. Set `job` and `speaker`, then `go`. The first job starts by itself. */
+volatile struct {
+    board_job job;
+    int speaker, go;
+    board_status status;
+    fx_word score_q10;
+} vox54_panel = {VOX54_SPEAKERS_EXPORTED ? BOARD_VERIFY : BOARD_RECORD, 0, 1, BOARD_STARTING, FX_WORD_MIN};
+
+volatile unsigned short dsk_count;
+volatile fx_word dsk_ring[VOX54_RING];
+static unsigned short taken; /* the value of dsk_count at the last word read */
+
+static unsigned short words_since(unsigned short count) { return (unsigned short)(dsk_count - count); }
+
+/* By the chip's timer, to about a part in a thousand. */
+static long measured_rate(void)
+{
+    unsigned short first = dsk_count;
+    unsigned now, before = 0xFFFF;
+    int periods = 0;
+
+    PRD = 0xFFFF;
+    TCR = RELOAD_AND_DIVIDE_BY_16;
+    for (; periods < TIMER_PERIODS; before = now)
+        periods += (now = TIM) > before;
+    return words_since(first) / VOX54_CHANNELS * (VOX54_MIPS * 1000000L >> 10) / (TIMER_PERIODS * 1024L);
+}
+
+long board_open(long rate)
+{
+    long measured;
+
+    dsk_start(rate);
+    dsk_start_interrupts();
+    measured_rate(); /* while the clocks settle */
+    measured = measured_rate();
+    return measured > rate - rate / 64 && measured < rate + rate / 64 ? rate : measured;
+}
+
+board_job board_wait(int *speaker)
+{
+    while (!vox54_panel.go && !dsk_button())
+        continue;
+    while (dsk_button())
+        continue;
+    vox54_panel.go = 0;
+    taken = dsk_count;
+    *speaker = vox54_panel.speaker;
+    return vox54_panel.job;
+}
+
+/* The microphone feeds every channel, so any one will do. */
+int board_read(fx_word *samples, int count)
+{
+    unsigned short first = taken;
+    int n;
+
+    while (words_since(first) < (unsigned)(count * VOX54_CHANNELS))
+        continue;
+    for (n = 0; n < count; n++) {
+        taken = (unsigned short)(taken + VOX54_CHANNELS);
+        samples[n] = dsk_ring[taken % VOX54_RING];
+    }
+    return words_since(first) <= VOX54_RING ? count : -1;
+}
+
+void board_show(board_status status, fx_word score_q10)
+{
+    vox54_panel.score_q10 = score_q10;
+    vox54_panel.status = status;
+    dsk_lights(status);
+}
+
+int main(void) { return (int)firmware_run(); }

@@ -1,0 +1,149 @@
+/* The firmware: a known-answer test at boot, and then one job after another. */
+#include "vox54_board.h"
+#include "vox54_speakers.h"
+#include "vox54_tables.h"
+
+#define PATIENCE_SECONDS 10 /* an attempt ends then, or as soon as there is ample speech */
+#define ROOM (VOX54_RECORDING_WORDS - RECORDING_SAMPLES)
+
+#ifdef _TMS320C5XX
+#pragma DATA_SECTION(verifier, ".verifier")
+#pragma DATA_SECTION(resampler, ".resampler")
+#pragma DATA_SECTION(vox54_recording, ".recording")
+#endif
+static vox54_verifier verifier;
+static vox54_resampler resampler;
+fx_word vox54_recording[VOX54_RECORDING_WORDS];
+
+/* These arrays have one to spare, as C has none of length zero. */
+static vox54_claim claims[VOX54_SPEAKERS + 1];
+static const struct {
+    fx_long sum, weight;
+    fx_word score_q10;
+} answers[VOX54_SPEAKERS + 1] = {VOX54_KNOWN_ANSWERS {0, 0, 0}};
+
+static const fx_word mark[] = VOX54_RECORDING_MARK;
+static fx_word chunk[VOX54_CHUNK];
+
+/* `vox54 simulate --program` finds a speaker's index here. */
+const void *const vox54_roster[] = {vox54_speakers, vox54_speakers + VOX54_SPEAKERS};
+
+static int start(int first, int count)
+{
+    int n;
+
+    for (n = 0; n < count; n++)
+        claims[n].model = vox54_speakers[first + n].model;
+    return vox54_start(&verifier, &vox54_tables, claims, count);
+}
+
+static int start_resampler(long codec_rate)
+{
+    return vox54_start_resampler(&resampler, VOX54_FILTER, &vox54_tables, (fx_long)codec_rate);
+}
+
+/* The test signal takes the codec's place, and every speaker is tried at once. */
+static int gives_known_answers(void)
+{
+    vox54_test_signal signal;
+    int count, n;
+
+    if (!start_resampler(VOX54_CODEC_RATE) || !start(0, VOX54_SPEAKERS))
+        return 0;
+    vox54_start_test_signal(&signal);
+    while ((count = vox54_read_test_signal(&signal, chunk, VOX54_CHUNK)) > 0)
+        vox54_listen(&verifier, chunk, vox54_resample(&resampler, chunk, count));
+
+    for (n = 0; n < VOX54_SPEAKERS; n++)
+        if (claims[n].tally.sum != answers[n].sum || claims[n].tally.weight != answers[n].weight ||
+            vox54_score_q10(&verifier, claims + n) != answers[n].score_q10)
+            return 0;
+    return vox54_speech_frames(&verifier) == VOX54_KNOWN_SPEECH_FRAMES;
+}
+
+static board_status verdict(fx_word *score_q10)
+{
+    *score_q10 = vox54_score_q10(&verifier, claims);
+    return (board_status)vox54_decide(&verifier, claims);
+}
+
+static board_status verify(fx_word *score_q10)
+{
+    long left = PATIENCE_SECONDS * VOX54_CODEC_RATE;
+    int count;
+
+    do {
+        if ((count = board_read(chunk, VOX54_CHUNK)) < 0)
+            return BOARD_LOST_SAMPLES;
+        vox54_listen(&verifier, chunk, vox54_resample(&resampler, chunk, count));
+    } while (count == VOX54_CHUNK && (left -= count) > 0 && !vox54_heard_enough(&verifier));
+    return verdict(score_q10);
+}
+
+/* It keeps the samples as the verifier hears them, at the recipe's rate. The mark is set only on a whole take. */
+static board_status record(void)
+{
+    int kept = 0, count, made, n;
+
+    vox54_recording[RECORDING_MARK] = vox54_recording[RECORDING_COUNT] = 0;
+    do {
+        if ((count = board_read(chunk, VOX54_CHUNK)) < 0)
+            return BOARD_LOST_SAMPLES;
+        made = vox54_resample(&resampler, chunk, count);
+        for (n = 0; n < made && kept < ROOM; n++)
+            vox54_recording[RECORDING_SAMPLES + kept++] = chunk[n];
+    } while (count == VOX54_CHUNK && kept < ROOM);
+
+    vox54_recording[RECORDING_MARK] = mark[0];
+    vox54_recording[RECORDING_MARK + 1] = mark[1];
+    vox54_recording[RECORDING_RATE] = (fx_word)VOX54_RATE;
+    vox54_recording[RECORDING_COUNT] = (fx_word)kept;
+    return BOARD_RECORDED;
+}
+
+static board_status replay(fx_word *score_q10)
+{
+    const fx_word *header = vox54_recording;
+
+    if (header[RECORDING_MARK] != mark[0] || header[RECORDING_MARK + 1] != mark[1] || header[RECORDING_COUNT] > ROOM)
+        return BOARD_BAD_REQUEST;
+    if (header[RECORDING_RATE] != (fx_word)VOX54_RATE)
+        return BOARD_WRONG_RATE;
+    vox54_listen(&verifier, header + RECORDING_SAMPLES, header[RECORDING_COUNT]);
+    return verdict(score_q10);
+}
+
+static board_status work(board_job job, int speaker, fx_word *score_q10)
+{
+    start_resampler(VOX54_CODEC_RATE);
+    if (job == BOARD_RECORD)
+        return record();
+    if (speaker < 0 || speaker >= VOX54_SPEAKERS || !start(speaker, 1))
+        return BOARD_BAD_REQUEST;
+    return job == BOARD_VERIFY ? verify(score_q10) : job == BOARD_REPLAY ? replay(score_q10) : BOARD_BAD_REQUEST;
+}
+
+board_status firmware_run(void)
+{
+    long codec_rate = board_open(VOX54_CODEC_RATE);
+    board_status status = BOARD_READY;
+    board_job job;
+    int speaker;
+
+    if (!gives_known_answers())
+        status = BOARD_WRONG_ANSWER;
+    else if (!start_resampler(codec_rate))
+        status = BOARD_WRONG_RATE;
+    board_show(status, FX_WORD_MIN);
+    if (status != BOARD_READY)
+        return status;
+
+    while ((job = board_wait(&speaker)) != BOARD_STOP) {
+        fx_word score_q10 = FX_WORD_MIN;
+
+        board_show(BOARD_LISTENING, score_q10);
+        status = work(job, speaker, &score_q10);
+        board_show(status, score_q10);
+    }
+    return status;
+}

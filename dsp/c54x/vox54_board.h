@@ -1,0 +1,52 @@
+/* All that the firmware asks of a board. dsk.c is this for TI's starter kits, and board_host.c for a PC.
+ *
+ * `vox54 simulate --program` stands in for these four functions, so keep every access to hardware behind them.
+ */
+#ifndef VOX54_BOARD_H
+#define VOX54_BOARD_H
+
+#include "fx_types.h"
+#include "vox54_target.h"
+
+typedef enum {
+    BOARD_VERIFY, /* a speaker, from the codec */
+    BOARD_RECORD, /* from the codec into vox54_recording */
+    BOARD_REPLAY, /* verify a speaker from vox54_recording */
+    BOARD_STOP
+} board_job;
+
+/* The first three are the verdicts of vox54.h. Only BOARD_ACCEPTED opens a door. */
+typedef enum {
+    BOARD_ACCEPTED = 0,
+    BOARD_REJECTED = 1,
+    BOARD_NO_SPEECH = 3,
+    BOARD_STARTING,
+    BOARD_READY,
+    BOARD_LISTENING,
+    BOARD_RECORDED,
+    BOARD_WRONG_ANSWER, /* this build does not give the PC's scores; the firmware stops */
+    BOARD_WRONG_RATE,   /* of the codec, and the firmware stops; or of the recording */
+    BOARD_LOST_SAMPLES, /* the chip fell behind the codec */
+    BOARD_BAD_REQUEST   /* no such job or speaker, or nothing recorded */
+} board_status;
+
+/* Starts the codec at `rate`, in Hz. Returns the rate at which it really runs. */
+long board_open(long rate);
+
+/* Waits to be given a job, and the index of its speaker. Samples from before are dropped. */
+board_job board_wait(int *speaker);
+
+/* Waits for `count` samples. Returns fewer if the input has ended, and -1 if some were lost. */
+int board_read(fx_word *samples, int count);
+
+void board_show(board_status status, fx_word score_q10);
+
+/* What the firmware gives a board. The recording begins with a mark, its rate and its count of samples, so that a
+ * .dat file of it says all that `vox54 enroll` needs. */
+enum { RECORDING_MARK, RECORDING_RATE = 2, RECORDING_COUNT, RECORDING_SAMPLES };
+extern fx_word vox54_recording[VOX54_RECORDING_WORDS];
+
+/* Returns when told to stop, or at a fault. The result is the last status. */
+board_status firmware_run(void);
+
+#endif

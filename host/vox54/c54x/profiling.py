@@ -1,0 +1,76 @@
+"""`vox54 profile`: what a recipe with one speaker costs on a board."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from vox54 import native
+from vox54.c54x import estimates
+from vox54.c54x.boards import DEFAULT as DEFAULT_TARGET
+from vox54.c54x.boards import board_named
+from vox54.c54x.image import STAGES, beyond_assembly, code_words
+from vox54.c54x.kernels import Kernels
+from vox54.c54x.memory import TOP, Item, Plan
+from vox54.c54x.simulation import compare, mips
+from vox54.recipe import DEFAULT, PathLike
+from vox54.system import System
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str
+    cycles: int  # in the worst frame
+    mips: float
+    basis: str  # of those two: "simulated" or "estimated"
+    program_words: int | None  # of its assembly, counted
+
+
+@dataclass(frozen=True)
+class Profile:
+    target: str
+    recipe: str
+    why_no_assembly: str | None
+    cycles_per_frame: int
+    mips: float
+    basis: str
+    data_words: int  # on the chip
+    program_words: int  # likewise
+    fits: bool
+    spare_words: int  # of data memory on the chip; negative if it does not fit
+    most_speakers: int
+    stages: list[Stage]
+    memory: list[Item]
+
+
+def profile(*, target: str = DEFAULT_TARGET, recipe: PathLike = DEFAULT, assembly: bool = True) -> Profile:
+    """The assembly is simulated on the known-answer test's signal. Compiled C can only be estimated."""
+    board, system = board_named(target), System.named(recipe)
+    signal = native.known_signal()
+    rows = native.Session(system.struct).listen(signal, ["rows"])["rows"]
+    voice = system.matcher.train([np.resize(rows, (4 * system.recipe.codebook_size, system.recipe.width))]).voice
+    plan = Plan.of(board, system, {"speaker": system.model(voice, 0, 0)}, assembly)
+
+    if plan.assembly:
+        roomy = plan if plan.spare_words >= 0 else replace(plan, board=replace(board, low_ram_end=TOP))
+        worst, words, basis = compare(Kernels(roomy), signal).worst_frame, code_words(board), "simulated"
+        cycles = {stage: worst.get(stage, 0) for stage in STAGES.values()}
+    else:
+        slowdown, words, basis = 1 if board.upper_ram else estimates.OFF_CHIP_SLOWDOWN, {}, "estimated"
+        cycles = {stage: slowdown * count for stage, count in estimates.cycles(system, plan.bridge).items()}
+
+    memory, total = plan.items(), sum(cycles.values())
+    return Profile(
+        target,
+        system.recipe.name,
+        None if plan.assembly else beyond_assembly(board, system.recipe) or "it was not asked for",
+        total,
+        mips(system, total),
+        basis,
+        sum(item.words for item in memory if item.memory == "data"),
+        sum(item.words for item in memory if item.memory == "program"),
+        plan.spare_words >= 0,
+        plan.spare_words,
+        plan.most_speakers(),
+        [Stage(stage, count, mips(system, count), basis, words.get(stage)) for stage, count in cycles.items()],
+        memory,
+    )

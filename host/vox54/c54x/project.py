@@ -1,0 +1,49 @@
+"""The files that make an export a Code Composer project. docs/board.md describes them."""
+
+from collections.abc import Mapping
+
+from vox54 import native
+from vox54.c54x.image import SOURCES
+from vox54.c54x.memory import Plan
+from vox54.code_composer import HEADER_WORDS, MARK, recording_as_dat
+from vox54.templates import render
+
+ASSEMBLY = "kernels.asm", "vox54_c54x.h", *sorted(path.name for path in SOURCES.glob("*.inc"))
+FIRMWARE = "firmware.c", "vox54_board.h", "board_host.c", "dsk.c", "dsk.h", "codec.asm"
+
+
+def _source(name: str) -> str:
+    return (SOURCES / name).read_text(encoding="utf-8")
+
+
+def _for_windows(text: str) -> str:
+    return text.replace("\n", "\r\n")
+
+
+def project_files(plan: Plan, values: Mapping[str, object]) -> tuple[dict[str, str], dict[str, str]]:
+    """By name: the files that every export writes again, and those that users edit."""
+    board, own = plan.board, f"board_{plan.board.name}.c"
+    session = native.Session(plan.system.struct, list(plan.models.values()))
+    session.listen(native.resample(plan.bridge, native.known_signal()))
+    values = {
+        **values,
+        "plan": plan,
+        "mark": [hex(word) for word in MARK],
+        "codec_answers": session.outcomes(),
+        "speech_frames": session.speech_frames,
+        "sources": ["firmware.c", "dsk.c", own, "vox54_core.c", "codec.asm", "vox54_core/kernels.asm"],
+        "compiler_options": "-g -q -o2 -v548" + " -mf" * board.upper_ram,
+    }
+    clip = native.known_signal()[: plan.recording_words - HEADER_WORDS]
+    generated = {
+        **{f"vox54_core/{name}": _source(name) for name in ASSEMBLY},
+        **{name: render(name, **values) for name in ("vox54_core.c", "vox54_target.h", "vox54_target.inc")},
+        f"{board.name}.cmd": render("board.cmd", **values),
+        "test_clip.dat": _for_windows(recording_as_dat(clip, plan.system.rate, plan.recording_origin)),
+    }
+    starting_points = {
+        **{name: _source(name) for name in (*FIRMWARE, own)},
+        f"{board.name}.pjt": _for_windows(render("board.pjt", **values)),
+        f"{board.name}.mak": render("board.mak", **values),
+    }
+    return generated, starting_points

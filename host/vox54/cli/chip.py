@@ -1,0 +1,163 @@
+"""The commands that lead to the chip."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+import vox54
+from vox54.c54x import boards
+from vox54.cli.common import (
+    RECIPE_HELP,
+    STATUS,
+    OutputFile,
+    show,
+    table,
+    verdict_line,
+    with_json,
+    with_rate,
+    with_recipe,
+    with_store,
+)
+from vox54.recipe import DEFAULT
+
+TARGETS = click.Choice(list(boards.BOARDS), case_sensitive=False)
+SHOWN_FUNCTIONS = 20
+
+with_target = click.option("--target", type=TARGETS, default=boards.DEFAULT, show_default=True, help="The chip.")
+with_assembly = click.option("--no-assembly", "assembly", flag_value=False, default=True, help="Use the C alone.")
+
+
+@click.command()
+@click.option("-o", "--output", required=True, metavar="DIR")
+@click.option("--speaker", "speakers", multiple=True, metavar="NAME", help="Repeat for several. By default, everyone.")
+@click.option("--target", type=TARGETS, help="Write a Code Composer project for this chip too.")
+@with_assembly
+@click.option("--recorder", is_flag=True, help="Export nobody: a project that records the first people to enrol.")
+@click.option("--recipe", metavar="R", help=f"The recorder's recipe: {RECIPE_HELP}")
+@with_store
+@with_json
+def export(
+    output: str, speakers: list[str], recorder: bool, recipe: str | None, store: vox54.Store, as_json: bool, **chip: Any
+) -> None:
+    """Write the models, the core and an example as C89."""
+    if recorder and (speakers or not chip["target"]):
+        raise click.UsageError("--recorder needs --target, and takes no --speaker")
+    if recipe and not recorder:
+        raise click.UsageError("--recipe is for --recorder; speakers are exported with their own recipe")
+    if recorder:
+        vox54.export_recorder(output, recipe=recipe or DEFAULT, **chip)
+    names = [] if recorder else store.export(output, speakers=speakers, **chip)
+    if chip["target"]:
+        advice = f"Open {chip['target']}.pjt there in Code Composer Studio, or run `make -f {chip['target']}.mak`."
+    else:
+        advice = "Run `make` there to build and test it."
+    line = f"Exported {', '.join(names) or 'a recorder'} to {output}. {advice}"
+    show(as_json, {"folder": output, "speakers": names, "target": chip["target"]}, [line])
+
+
+@click.command()
+@click.argument("name")
+@click.argument("audio")
+@click.option("-o", "--output", required=True, type=OutputFile(".raw", ".pcm"))
+@with_rate
+@with_store
+def samples(name: str, audio: str, output: str, rate: int | None, store: vox54.Store) -> None:
+    """Write the very samples that `verify` hears, for exported C."""
+    if Path(output).resolve() == Path(audio).resolve():
+        raise click.BadParameter("it would overwrite AUDIO", param_hint="'-o'")
+    to_rate = store.verifier(name).rate
+    words = vox54.load(audio, to_rate=to_rate, rate=rate)
+    words.astype("<i2").tofile(output)
+    click.echo(f"Wrote {len(words)} samples at {to_rate} Hz to {output}.")
+
+
+def _shares(heading: str, cycles: Mapping[str, int]) -> list[str]:
+    total, shown = sum(cycles.values()), list(cycles.items())[:SHOWN_FUNCTIONS]
+    if rest := total - sum(count for _, count in shown):
+        shown.append(("others", rest))
+    rows = [(name, f"{count:13,}", f"{100 * count / total:5.1f} %") for name, count in shown if count]
+    return table((heading, "       cycles", "  share"), *rows)
+
+
+@click.command()
+@click.argument("name", required=False)
+@click.argument("audio", required=False)
+@with_target
+@click.option("--program", metavar="FILE.out", help="Run this build instead. Without NAME and AUDIO, any program.")
+@click.option("--cycle-limit", type=int, metavar="N", help="Stop --program with an error after this many cycles.")
+@with_rate
+@with_store
+@with_json
+def simulate(
+    name: str | None, audio: str | None, rate: int | None, store: vox54.Store, as_json: bool, **options: Any
+) -> int:
+    """Verify on a simulated C54x, and compare with the PC."""
+    if name is None and options["program"]:
+        run = vox54.run_program(**options)
+        show(
+            as_json,
+            asdict(run),
+            [f"Ended after {run.total_cycles:,} simulated cycles.", "", *_shares("function", run.cycles)],
+        )
+        return STATUS["accept"]
+    if name is None or audio is None:
+        raise click.UsageError("give NAME and AUDIO, or --program alone")
+
+    found = store.simulate(name, audio, rate=rate, **options)
+    if found.mismatches:
+        outcome = (
+            f"{found.mismatches:,} of {found.words:,} words differ from the PC's, first in {found.first_mismatch}."
+        )
+    else:
+        outcome = f"All {found.words:,} words equal the PC's."
+    lines = [
+        "no-speech" if found.score is None else verdict_line(found),
+        outcome,
+        f"The worst frame takes {found.cycles_per_frame:,} simulated cycles on the {found.target}: {found.mips} MIPS.",
+        "",
+        *_shares("function" if options["program"] else "stage", found.cycles),
+    ]
+    show(as_json, asdict(found), lines)
+    return STATUS["error" if found.mismatches else found.verdict]
+
+
+@click.command()
+@with_target
+@with_recipe
+@with_assembly
+@with_json
+def profile(as_json: bool, **options: Any) -> None:
+    """Show the cycles and words that one speaker needs."""
+    found = vox54.profile(**options)
+    stages = [
+        (
+            s.name,
+            f"{s.cycles:9,}",
+            f"{s.mips:6.2f}",
+            s.basis,
+            f"{s.program_words:5,} counted" if s.program_words else "",
+        )
+        for s in found.stages
+    ]
+    total = "worst frame", f"{found.cycles_per_frame:9,}", f"{found.mips:6.2f}", found.basis, ""
+    memory = [(item.name, f"{item.words:6,}", item.memory, item.basis) for item in found.memory]
+    used = f"On the chip: {found.data_words:,} words of data and {found.program_words:,} of program."
+    if found.fits:
+        fit = f"It fits, with {found.spare_words:,} to spare. Most speakers: {found.most_speakers}."
+    else:
+        fit = f"It is {-found.spare_words:,} words too large for the {found.target}."
+    lines = [
+        *([f"This is the C, without the assembly: {found.why_no_assembly}.", ""] if found.why_no_assembly else []),
+        *table(("stage", "   cycles", "  MIPS", "", "words of assembly"), *stages, total),
+        "",
+        *table(("memory", " words", "", ""), *memory),
+        "",
+        f"{used} {fit}",
+    ]
+    show(as_json, asdict(found), lines)
+
+
+COMMANDS = export, samples, simulate, profile

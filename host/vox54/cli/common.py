@@ -1,0 +1,57 @@
+"""What the commands share: options, and how they report."""
+
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+import vox54
+from vox54.frontend import LEAST_SECONDS
+from vox54.recipe import BUILT_IN, DEFAULT
+from vox54.store import DEFAULT_PATH
+
+STATUS = {"accept": 0, "reject": 1, "error": 2, "no-speech": 3}
+RECIPE_HELP = f"{', '.join(BUILT_IN)}, or the path of a TOML file."
+
+
+class OutputFile(click.Path):
+    """Checked before the work, which can be long. The suffix keeps a slip from overwriting a recording or the store."""
+
+    def __init__(self, *suffixes: str) -> None:
+        super().__init__(dir_okay=False)
+        self.suffixes = suffixes
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        if Path(value).suffix.lower() not in self.suffixes:
+            self.fail(f"{value} must end in {' or '.join(self.suffixes)}", param, ctx)
+        if Path(value).is_dir() or not Path(value).parent.is_dir():
+            self.fail(f"{value} must be a file in a folder that exists", param, ctx)
+        return value
+
+
+with_store = click.option(
+    "--db", "store", type=vox54.Store, default=DEFAULT_PATH, show_default=True, metavar="FILE", help="The store."
+)
+with_json = click.option("--json", "as_json", is_flag=True, help="Report in JSON.")
+with_rate = click.option("--rate", type=int, metavar="HZ", help="The sample rate of files that do not record it.")
+with_recipe = click.option("--recipe", default=DEFAULT, show_default=True, metavar="R", help=RECIPE_HELP)
+with_audio = click.argument("audio", nargs=-1, required=True)
+
+
+def show(as_json: bool, data: object, lines: Iterable[str]) -> None:
+    click.echo(json.dumps(data) if as_json else "\n".join(lines))
+
+
+def table(*rows: Sequence[Any]) -> list[str]:
+    widths = [max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, map(str, row), widths)).rstrip() for row in rows]
+
+
+def too_little(result: vox54.Result) -> str:
+    return f"no-speech: found {result.speech_seconds:.1f} s of speech, and a verdict needs {LEAST_SECONDS} s"
+
+
+def verdict_line(result: vox54.Result | vox54.Simulation) -> str:
+    return f"{result.verdict}: score {result.score:.3f}, threshold {result.threshold:.3f}"

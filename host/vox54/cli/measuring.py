@@ -1,0 +1,78 @@
+"""The commands that work on recordings alone, with no store."""
+
+from dataclasses import asdict
+from typing import Any
+
+import click
+
+import vox54
+from vox54.cli.common import RECIPE_HELP, STATUS, OutputFile, show, table, with_json, with_rate, with_recipe
+from vox54.feature_files import SUFFIXES
+
+
+@click.command()
+@click.argument("audio")
+@click.option("-o", "--output", required=True, type=OutputFile(*SUFFIXES))
+@click.option("--recipe", metavar="R", help=f"Write the rows that its matcher sees instead. {RECIPE_HELP}")
+@with_rate
+@with_json
+def features(audio: str, output: str, as_json: bool, **options: Any) -> None:
+    """Write Q9 cepstra to .npy or .csv, or draw them to .png."""
+    found = vox54.features(audio, **options)
+    found.save(output)
+    line = f"Wrote {len(found.values)} frames of {len(found.columns)} values to {output}."
+    show(as_json, {"file": output, "frames": len(found.values), "columns": found.columns}, [line])
+
+
+@click.command()
+@click.argument("audio")
+@with_recipe
+@with_rate
+@with_json
+def check(audio: str, as_json: bool, **options: Any) -> int:
+    """Compare each stage of the C with both references."""
+    found = vox54.check(audio, **options)
+    rows = [(s.name, f"{s.words:9,}", f"{s.mismatches:10,}", f"{s.snr_db or '-':>7}") for s in found.stages]
+    if found.mismatches:
+        outcome = f"The first stage that differs is {found.first_mismatch}."
+    else:
+        outcome = f"Every word equals the bit-true model, on {', '.join(found.backends)}."
+    show(as_json, asdict(found), [*table(("stage", "    words", "mismatches", "SNR, dB"), *rows), "", outcome])
+    return STATUS["reject" if found.mismatches else "accept"]
+
+
+@click.command()
+@click.option("--enroll", required=True, metavar="DIR", help="One subfolder a speaker.")
+@click.option("--test", required=True, metavar="DIR", help="Likewise. People who are not enrolled are strangers.")
+@with_recipe
+@click.option("--scores", metavar="CSV", type=OutputFile(".csv"), help="Write every trial.")
+@click.option("--report", metavar="HTML", type=OutputFile(".html", ".htm"), help="Write a page with the curves.")
+@with_rate
+@with_json
+def evaluate(scores: str | None, report: str | None, as_json: bool, **options: Any) -> None:
+    """Measure error rates: every clip against every speaker."""
+    evaluation = vox54.evaluate(**options)
+    if scores:
+        evaluation.write_scores(scores)
+    if report:
+        evaluation.write_report(report)
+    show(as_json, asdict(evaluation.summary), table(*evaluation.summary.lines().items()))
+
+
+@click.command()
+@click.argument("speech")
+@click.option("-o", "--output", required=True, type=OutputFile(".npz"))
+@with_recipe
+@click.option("--rooms", multiple=True, metavar="AUDIO", help="Impulse responses, to mix with synthetic ones.")
+@click.option("--noises", multiple=True, metavar="AUDIO", help="Noises, likewise.")
+@with_rate
+def background(output: str, rooms: list[str], noises: list[str], **options: Any) -> None:
+    """Train a background for `vq` on your own speech.
+
+    SPEECH has one subfolder a speaker, of people who will not be enrolled.
+    """
+    count = vox54.build_background(output=output, rooms=rooms or None, noises=noises or None, **options)
+    click.echo(f"Wrote {output}, from {count} speakers. Name it as `background` in a recipe.")
+
+
+COMMANDS = features, check, evaluate, background

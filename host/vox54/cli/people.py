@@ -1,0 +1,126 @@
+"""The commands that enrol, verify and manage people."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+import click
+
+import vox54
+from vox54.cli.common import (
+    STATUS,
+    show,
+    table,
+    too_little,
+    verdict_line,
+    with_audio,
+    with_json,
+    with_rate,
+    with_recipe,
+    with_store,
+)
+from vox54.speakers import ADVISED_SECONDS, NEEDED_SECONDS
+
+
+def _fraction(text: str) -> float:
+    return float(text[:-1]) / 100 if text.endswith("%") else float(text)
+
+
+def _notes(moved: Sequence[str], without_speech: Sequence[str] = ()) -> list[str]:
+    notes = [f"Left out {recording}: it holds no speech." for recording in without_speech]
+    if moved:
+        who = ", ".join(moved) if len(moved) <= 5 else f"{len(moved)} people"
+        notes.append(f"Thresholds moved for {who}: earlier exports are out of date.")
+    return notes
+
+
+@click.command()
+@click.argument("name")
+@with_audio
+@with_recipe
+@click.option("--replace", is_flag=True, help="Replace NAME's model, if there is one.")
+@with_rate
+@with_store
+@with_json
+def enroll(name: str, audio: list[str], store: vox54.Store, as_json: bool, **options: Any) -> None:
+    """Train and store a model of NAME's voice."""
+    done = store.enroll(name, audio, **options)
+    advice = f"; {ADVISED_SECONDS} s gives fewer misses" if done.speech_seconds < ADVISED_SECONDS else ""
+    line = f"Enrolled {done.name} on {done.speech_seconds:.1f} s of speech ({NEEDED_SECONDS} s needed{advice})."
+    show(as_json, asdict(done) | {"needed_seconds": NEEDED_SECONDS}, [line, *_notes(done.moved, done.without_speech)])
+
+
+@click.command()
+@click.argument("name")
+@click.argument("audio")
+@with_rate
+@with_store
+@with_json
+def verify(name: str, audio: str, rate: int | None, store: vox54.Store, as_json: bool) -> int:
+    """Accept or reject AUDIO as NAME."""
+    result = store.verify(name, audio, rate=rate)
+    show(as_json, asdict(result), [too_little(result) if result.score is None else verdict_line(result)])
+    return STATUS[result.verdict]
+
+
+@click.command()
+@click.argument("audio")
+@with_rate
+@with_store
+@with_json
+def identify(audio: str, rate: int | None, store: vox54.Store, as_json: bool) -> int:
+    """Rank the speakers, and name the one in AUDIO."""
+    found = store.identify(audio, rate=rate)
+    if found.verdict == "no-speech":
+        lines = [too_little(found.ranking[0])]
+    else:
+        rows = [
+            (r.speaker, f"{r.score:7.3f}", f"{r.threshold:9.3f}") for r in found.ranking[:10] if r.score is not None
+        ]
+        headline = f"This is {found.speaker}." if found else "This is a stranger."
+        lines = [headline, "", *table(("speaker", "  score", "threshold"), *rows)]
+    show(as_json, asdict(found), lines)
+    return STATUS[found.verdict]
+
+
+@click.command()
+@click.argument("audio", nargs=-1)
+@click.option("--false-accepts", type=_fraction, metavar="RATE", help="The rate to aim at: 0.01, or 1%, at first.")
+@click.option("--forget", is_flag=True, help="Erase the site recordings given before.")
+@with_rate
+@with_store
+@with_json
+def calibrate(audio: list[str], store: vox54.Store, as_json: bool, **options: Any) -> None:
+    """Set the thresholds.
+
+    AUDIO is people who are not enrolled, recorded at the site: one subfolder, or one file, a person.
+    """
+    done = store.calibrate(audio or None, **options)
+    line = f"Thresholds aim at {100 * done.false_accepts:g} % false accepts. Site voices: {done.site_voices}."
+    show(as_json, asdict(done), [line, *_notes(done.moved, done.without_speech)])
+
+
+@click.command("list")
+@with_store
+@with_json
+def list_speakers(store: vox54.Store, as_json: bool) -> None:
+    """List the enrolled speakers."""
+    entries = store.speakers()
+    rows = [(e.name, e.recipe, f"{e.speech_seconds:4.0f} s", f"{e.threshold:9.3f}") for e in entries]
+    lines = (
+        table(("name", "recipe", "speech", "threshold"), *rows) if rows else [f"Nobody is enrolled in {store.path}."]
+    )
+    show(as_json, [asdict(entry) for entry in entries], lines)
+
+
+@click.command()
+@click.argument("name")
+@with_store
+@with_json
+def remove(name: str, store: vox54.Store, as_json: bool) -> None:
+    """Erase NAME's model and features."""
+    moved = store.remove(name)
+    show(as_json, {"name": name, "moved": moved}, [f"Removed {name}.", *_notes(moved)])
+
+
+COMMANDS = enroll, verify, identify, calibrate, list_speakers, remove

@@ -1,0 +1,291 @@
+/* For Frama-C's Eva, with an export of vq: no samples make the core overflow, or stray outside an array.
+ *
+ * The proof is by induction. prove_start shows that the state begins within an invariant. prove_step takes any such
+ * state through every stage. The others show what intervals alone cannot: that sums and running means stay within the
+ * invariant. They cut a range into cases, and take any input that prove_step shows the stage can get.
+ */
+#include "__fc_builtin.h"
+
+#include "vox54_core.c"
+#include "vox54_speakers.h"
+#include "vox54_tables.h"
+
+/* A range is its least value and its most. */
+#define WORD -32768L, 32767L
+#define LOG -36000L, 80000L
+#define LEVEL -9000L, 20000L
+#define CEPSTRUM -10520L, 10520L
+#define STATIC -29000L, 29000L
+
+#define DC_AVERAGE -0x1000000L, 0x1000000L
+#define DC_SUM(filled) -32768L * (filled), 32767L * (filled)
+#define MASKER_PAST -100000L, 150000L
+#define NOISE_FLOOR -16000L, 32767L
+#define SHAPE_MEAN -10900L, 10900L
+#define STATIC_MEAN -31000L, 31000L
+#define TALLY_SUM(frames) -0x40000L * (frames) + ((frames) > 0), 0x3FFFFL * (frames)
+#define TALLY_WEIGHT(frames) (frames), 0x3FFFFL * (frames)
+#define CASES 64
+
+#define any Frama_C_long_interval
+#define HOLDS(x, ...) (checking ? require(x, __VA_ARGS__) : (void)((x) = any(__VA_ARGS__)))
+
+static vox54_verifier verifier;
+static vox54_claim claim;
+static fx_word samples[VOX54_MAX_FRAME];
+static int checking;
+
+static void require(long x, long least, long most) { /*@ assert least <= x <= most; */ }
+
+static long any_in_case(int n, long least, long most)
+{
+    long width = (most - least) / CASES + 1;
+    return any(fx_lesser(least + n * width, most), fx_lesser(least + (n + 1) * width, most));
+}
+
+static void start_with_junk(void)
+{
+    Frama_C_make_unknown((char *)&verifier, sizeof verifier);
+    Frama_C_make_unknown((char *)&claim, sizeof claim);
+    Frama_C_make_unknown((char *)samples, sizeof samples);
+    claim.model = vox54_speakers[0].model;
+    require(vox54_start(&verifier, &vox54_tables, &claim, 1), 1, 1);
+}
+
+static void frame_invariant(vox54_frame *frame)
+{
+    HOLDS(frame->level_q8, LEVEL);
+    HOLDS(frame->strongest_q8, LEVEL);
+    for (int k = 0; k < VOX54_MAX_CEPSTRA; k++)
+        HOLDS(frame->cepstra_q9[k], CEPSTRUM);
+}
+
+/* With `checking` clear, each of these makes the state any that is within its part of the invariant. */
+static void counts_invariant(void)
+{
+    vox54_detector *detector = &verifier.detector;
+    fx_long *margins[] = {&detector->contrast, &detector->breadth, &detector->variety, &detector->movement,
+                          &detector->grain};
+
+    for (int n = 0; n < 5; n++)
+        HOLDS(*margins[n], -MARGIN_LIMIT, MARGIN_LIMIT);
+    HOLDS(detector->peak_q8, -32768L, 20000L);
+    HOLDS(detector->credit, 0, CREDIT_LIMIT);
+    HOLDS(detector->shape_frames, 0, SHAPE_MEMORY);
+    HOLDS(verifier.history.filled, 0, VOX54_SPAN);
+    HOLDS(verifier.mean.frames, HEAD_START, MEMORY);
+    HOLDS(verifier.speech_frames, 0, FX_LONG_MAX - 1);
+}
+
+static void means_invariant(void)
+{
+    HOLDS(verifier.detector.floor_q8, NOISE_FLOOR);
+    for (int k = 0; k < VOX54_SHAPE; k++)
+        HOLDS(verifier.detector.shape_q9[k], SHAPE_MEAN);
+    for (int k = 0; k <= VOX54_MAX_CEPSTRA; k++)
+        HOLDS(verifier.mean.mean[k], STATIC_MEAN);
+}
+
+static void tally_invariant(int frames)
+{
+    HOLDS(claim.tally.frames, frames, frames);
+    HOLDS(claim.tally.sum, TALLY_SUM(frames));
+    HOLDS(claim.tally.weight, TALLY_WEIGHT(frames));
+}
+
+static void dc_invariant(int filled)
+{
+    vox54_dc *dc = &verifier.analyser.dc;
+
+    HOLDS(dc->started, 1, 1);
+    HOLDS(dc->filled, filled, filled);
+    HOLDS(dc->shift, 0, 4);
+    HOLDS(dc->sum, DC_SUM(filled));
+}
+
+/* The masker and the history read nothing that they have not written, so their values are left out at the start. */
+static void any_state(void)
+{
+    start_with_junk();
+    checking = 0;
+    counts_invariant();
+    means_invariant();
+    for (int t = 0; t < VOX54_SPAN; t++)
+        frame_invariant(verifier.history.frames + t);
+    for (int band = 0; band < VOX54_MAX_BANDS; band++)
+        verifier.analyser.masker.past_q10[band] = any(MASKER_PAST);
+    verifier.analyser.masker.started = any(0, 1);
+    verifier.analyser.dc.average_q8 = any(DC_AVERAGE);
+}
+
+void prove_start(void)
+{
+    start_with_junk();
+    checking = 1;
+    counts_invariant();
+    means_invariant();
+    tally_invariant(0);
+    vox54_remove_dc(&verifier.analyser.dc, samples, 1);
+    dc_invariant(1);
+    require(verifier.analyser.dc.average_q8, DC_AVERAGE);
+}
+
+/* The last sample of a frame. The totals' ranges are widest at the last count before halving. */
+void prove_step(void)
+{
+    any_state();
+    dc_invariant(BLOCK - 1);
+    tally_invariant(FRAME_LIMIT - 1);
+    verifier.analyser.framer.filled = VOX54_MAX_FRAME;
+    vox54_step(&verifier, samples, 1);
+
+    checking = 1;
+    counts_invariant();
+    for (int t = 0; t < VOX54_SPAN; t++)
+        frame_invariant(verifier.history.frames + t);
+    for (int band = 0; band < VOX54_MAX_BANDS; band++) {
+        require(verifier.analyser.logs_q10[band], LOG);
+        require(verifier.analyser.logs_q10[band] + MOST_Q10, LOG); /* before masking */
+    }
+    require((long)verifier.history.frames[VOX54_REACH].level_q8 - verifier.detector.peak_q8, STATIC);
+}
+
+/* Eva checks a pointer against the whole variable that it points into, so here each buffer is a variable. */
+void prove_buffers(void)
+{
+    static vox54_framer framer;
+    static vox54_fft_scratch scratch;
+    static vox54_masker masker;
+    static vox54_frame frame;
+    static fx_longs windowed[VOX54_MAX_FRAME], power[VOX54_MAX_FFT / 2 + 1], logs_q10[VOX54_MAX_BANDS + 1];
+    static fx_word row[VOX54_MAX_WIDTH];
+    const vox54_analysis *analysis = &vox54_tables.analysis;
+
+    any_state();
+    tally_invariant(0);
+    Frama_C_make_unknown((char *)framer.samples, sizeof framer.samples);
+    vox54_window(analysis, &framer, windowed);
+    vox54_power_spectrum(analysis, windowed, &scratch, power);
+    vox54_log_mel(analysis, power, 0, logs_q10);
+    vox54_mask(&masker, analysis->bands, 1, logs_q10);
+    vox54_cepstrum(analysis, logs_q10, &frame);
+    verifier.detector.peak_q8 = any(LEVEL);
+    vox54_make_row(&verifier, row);
+    vox54_match(&vox54_tables, &claim, 1, row, 1);
+}
+
+void prove_decision(void)
+{
+    any_state();
+    tally_invariant(0);
+    vox54_decide(&verifier, &claim);
+    tally_invariant(FRAME_LIMIT);
+    claim.tally.frames = any(1, FRAME_LIMIT);
+    claim.tally.weight = any(1, claim.tally.weight);
+    vox54_decide(&verifier, &claim);
+    vox54_heard_enough(&verifier);
+}
+
+void prove_framing(void)
+{
+    static vox54_framer alone, *framer = &alone;
+
+    start_with_junk();
+    for (int filled = 1; filled <= 1 + VOX54_MAX_FRAME; filled++) {
+        framer->filled = filled;
+        framer->ready = filled > VOX54_MAX_FRAME;
+        require(vox54_fill_frames(framer, &vox54_tables.analysis, samples, any(1, INT_MAX)), 1, VOX54_MAX_FRAME);
+        require(framer->filled, 1, 1 + VOX54_MAX_FRAME);
+        require(framer->ready, 0, 1);
+    }
+}
+
+/* Any piece of a block does what so many single samples do. A whole frame crosses blocks. */
+void prove_dc(void)
+{
+    vox54_dc *dc = &verifier.analyser.dc;
+
+    start_with_junk();
+    for (int filled = 0; filled < BLOCK; filled++) {
+        for (int count = 1; count <= VOX54_MAX_FRAME; count += VOX54_MAX_FRAME - 1) {
+            checking = 0;
+            dc_invariant(filled);
+            dc->average_q8 = any(DC_AVERAGE);
+            Frama_C_make_unknown((char *)samples, sizeof samples);
+            vox54_remove_dc(dc, samples, count);
+            checking = 1;
+            dc_invariant((filled + count) % BLOCK);
+        }
+    }
+    for (int n = 0; n < CASES; n++) {
+        checking = 0;
+        dc_invariant(BLOCK);
+        dc->average_q8 = any_in_case(n, DC_AVERAGE);
+        end_block(dc);
+        require(dc->average_q8, DC_AVERAGE);
+    }
+}
+
+void prove_means(void)
+{
+    any_state();
+    for (int n = 0; n < CASES; n++) {
+        vox54_masker *masker = &verifier.analyser.masker;
+        fx_word value = any(STATIC);
+
+        for (int started = 0; started <= 1; started++) {
+            fx_longs log_q10 = any(LOG);
+
+            masker->started = started;
+            masker->past_q10[0] = any_in_case(n, MASKER_PAST);
+            vox54_mask(masker, 1, 1, &log_q10);
+            require(masker->past_q10[0], MASKER_PAST);
+        }
+
+        verifier.detector.floor_q8 = any_in_case(n, NOISE_FLOOR);
+        track_floor(&verifier.detector, &verifier.history, vox54_tables.speech.silence_q8);
+        require(verifier.detector.floor_q8, NOISE_FLOOR);
+
+        require(fx_follow(any_in_case(n, SHAPE_MEAN), any(CEPSTRUM), any(0, 32768L)), SHAPE_MEAN);
+
+        verifier.mean.mean[0] = any_in_case(n, STATIC_MEAN);
+        vox54_remove_mean(&verifier.mean, &value, 1);
+        require(verifier.mean.mean[0], STATIC_MEAN);
+    }
+}
+
+static void add_to_tallies_of(int least, int most)
+{
+    for (int frames = least; frames <= most; frames++) {
+        checking = 0;
+        tally_invariant(frames);
+        vox54_add_to_tally(&claim.tally, any(-FX_LONG_MAX, FX_LONG_MAX), any(-FX_LONG_MAX, FX_LONG_MAX));
+        checking = 1;
+        tally_invariant(1 + (frames < FRAME_LIMIT ? frames : FRAME_LIMIT / 2));
+    }
+}
+
+/* In runs, as Eva slows with the length of a loop. */
+void prove_tally(void)
+{
+    for (int least = 0; least <= FRAME_LIMIT; least += 64)
+        add_to_tallies_of(least, fx_lesser(least + 63, FRAME_LIMIT));
+}
+
+void prove_resampler(void)
+{
+    static vox54_resampler resampler;
+    fx_long most_q16 = vox54_bridge.step_q16;
+
+    Frama_C_make_unknown((char *)samples, sizeof samples);
+    require(vox54_start_resampler(&resampler, VOX54_FILTER, &vox54_tables, vox54_bridge.from_rate), 1, 1);
+    for (fx_long place_q16 = 0; place_q16 <= most_q16; place_q16 += 0x10000L) {
+        Frama_C_make_unknown((char *)resampler.past, sizeof resampler.past);
+        resampler.newest = any(0, VOX54_MAX_TAPS - 1);
+        resampler.place_q16 = place_q16;
+        vox54_resample(&resampler, samples, 1);
+        require(resampler.newest, 0, VOX54_MAX_TAPS - 1);
+        require(resampler.place_q16, 0, most_q16);
+        require(resampler.place_q16 & 0xFFFF, 0, 0);
+    }
+}

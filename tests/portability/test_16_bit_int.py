@@ -1,0 +1,81 @@
+"""Where an int has 16 bits and statics start as junk, the core gives the host's words."""
+
+import re
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from compiling import CC, output_of
+from signals import extremes
+
+import vox54
+from vox54 import native
+from vox54.c54x.layout import state_words
+from vox54.resampling import filter_struct
+
+HERE = Path(__file__).parent
+AVR_GCC = "avr-gcc", "-mmcu=atmega1284p", "-O2", "-std=c89", "-Wall", "-Wextra", "-Wconversion", "-Werror"
+ALL_THE_RAM = "-Wl,--defsym=__stack=0xFEFF,--defsym=__DATA_REGION_LENGTH__=0xFE00"
+STAGES = "windowed", "power", "logs_q10", "cepstra_q9"
+
+
+@pytest.fixture
+def avr(needs):
+    needs(shutil.which("avr-gcc") and Path("/usr/include/simavr").is_dir(), "gcc-avr, avr-libc and libsimavr-dev")
+
+
+@pytest.mark.parametrize("name", ["1255", "plain"])
+def test_every_stage_on_speech_and_extremes(avr, people, speaker_in, read, tmp_path, name):
+    people.export(tmp_path, speakers=[name], target="c5402")
+    sources = HERE / "on_avr.c", *tmp_path.glob("vox54_core/*.c")
+    output_of(*AVR_GCC, ALL_THE_RAM, f"-I{tmp_path}", f"-I{tmp_path}/vox54_core", *sources, "-o", tmp_path / "core.elf")
+    output_of(CC, "-O2", HERE / "run_avr.c", "-lsimavr", "-lelf", "-o", tmp_path / "run_avr")
+
+    speech = vox54.load(read / "test-5s/1255", to_rate=16000)[:36000]
+    samples = np.concatenate([speech, *(signal[-500:] for signal in extremes(2000).values())])
+    np.r_[[len(samples)], samples].astype("<i2").tofile(tmp_path / "input")
+    output_of(tmp_path / "run_avr", tmp_path / "core.elf", tmp_path / "input", tmp_path / "output")
+
+    speaker = speaker_in(people, name)
+    session = native.Session(speaker.system.struct, [speaker.model])
+    tapped = session.listen(
+        native.resample(filter_struct(16000, speaker.system.rate), samples), [*STAGES, "spoken", "rows"]
+    )
+    rows = iter(tapped["rows"])
+    frames = [
+        np.r_[*(tapped[stage][n] for stage in STAGES), next(rows) if spoken else []]
+        for n, spoken in enumerate(tapped["spoken"])
+    ]
+    expected = np.r_[1, native.known_signal()[:3000], 1, 1, *frames, session.outcomes()[0].tolist()]
+    assert len(tapped["rows"]) > speaker.system.struct["least_frames"]
+    np.testing.assert_array_equal(np.fromfile(tmp_path / "output", "<i4"), expected)
+
+
+def helpers_of(source, *flags):
+    output_of(*AVR_GCC, *flags, "-c", source, "-o", source.with_suffix(".o"))
+    needed = re.findall(r"U (\w+)", output_of("avr-nm", source.with_suffix(".o")))
+    narrow = r"__(do_\w+|[us]{0,2}mul\w{0,3}[hs]i3|u?divmod[hs]i4|neg[hs]i2)"  # integers of 16 and 32 bits
+    return [name for name in needed if not re.fullmatch(narrow, name)]
+
+
+def test_the_core_needs_no_heap_float_or_64_bit_helper(avr, store, tmp_path):
+    store.export(tmp_path, target="c5416")
+    assert helpers_of(tmp_path / "vox54_core.c", f"-I{tmp_path}/vox54_core") == []
+
+    (tmp_path / "greedy.c").write_text(
+        "#include <stdlib.h>\nvoid *f(float x, long long y) { return malloc((size_t)(x * x) + (size_t)(1 / y)); }"
+    )
+    assert {"malloc", "__mulsf3", "__divdi3"} <= set(helpers_of(tmp_path / "greedy.c"))
+
+
+def test_the_counted_size_of_the_state_is_the_compilers(avr, store, tmp_path):
+    """A pointer has 16 bits here too. The C54x adds a word of padding here and there."""
+    store.export(tmp_path, speakers=["john"], target="c5402")
+    (tmp_path / "sizes.c").write_text(
+        '#include "vox54_core/vox54.h"\nvox54_verifier verifier;\nvox54_resampler resampler;\n'
+    )
+    helpers_of(tmp_path / "sizes.c")
+    sizes = re.findall(r"(\w+) C (\w+)", output_of("avr-nm", tmp_path / "sizes.o"))
+    counted = state_words((tmp_path / "vox54_core/vox54_limits.h").read_text())
+    assert {name: 0 <= counted[name] - int(size, 16) // 2 <= 8 for size, name in sizes} == dict.fromkeys(counted, True)
