@@ -24,6 +24,9 @@ accuracy: .venv/has-vox54
 bench: .venv/has-bench
 	"$(BIN)/python" tools/bench.py
 
+c54x: .venv/has-vox54
+	"$(BIN)/python" tools/c54x_figures.py
+
 background: .venv/has-vox54
 	"$(BIN)/python" tools/train_background.py
 
@@ -44,4 +47,4 @@ images: binutils
 	"$(BIN)/pip" install --quiet --editable ".[$*]"
 	touch $@
 
-.PHONY: demo test lint accuracy bench background binutils images
+.PHONY: demo test lint accuracy bench c54x background binutils images

@@ -2,7 +2,7 @@
  *
  * The table has a row of weights for each of `phases` places between two input samples, and one more for the next
  * sample. An output that falls between two rows is interpolated. The magnitudes in a row sum to less than 4, so no sum
- * overflows.
+ * overflows. The first output waits out the filter's delay, so that frames fall where the PC's resampler puts them.
  */
 #include "vox54_stages.h"
 
@@ -13,7 +13,8 @@ VOX54_API int vox54_start_resampler(vox54_resampler *resampler, const vox54_filt
 
     for (n = 0; n < 2 * VOX54_MAX_TAPS; n++)
         resampler->past[n] = 0;
-    resampler->place_q16 = resampler->newest = 0;
+    resampler->newest = 0;
+    resampler->place_q16 = filter ? (fx_long)filter->taps * filter->phases << 15 : 0;
     resampler->filter = filter;
     resampler->running = filter ? filter->from_rate == codec_rate && filter->to_rate == recipe->rate &&
                                       filter->taps <= VOX54_MAX_TAPS

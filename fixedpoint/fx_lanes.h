@@ -9,18 +9,18 @@
 
 #ifdef FX_BACKEND
 #include FX_BACKEND
-
-/* With many lanes, these two need no instructions of their own. */
 FX_INLINE fx_pairs fx_words(fx_longs a, fx_longs b) { return fx_low_words(a, b); }
-
-FX_INLINE fx_longs fx_within(fx_longs a, fx_longs least, fx_longs most)
-{
-    (void)least, (void)most;
-    return a;
-}
 #else
 #include "fx_lanes_one.h"
 #endif
+
+/* a, which the caller has shown to lie in least..most by an argument beyond static analysis. A 16-bit build holds it
+ * there, so that Frama-C's proof does not rest on the argument. A PC passes it on, so that the tests put the argument
+ * itself to trial. */
+FX_INLINE fx_longs fx_within(fx_longs a, fx_longs least, fx_longs most)
+{
+    return INT_MAX == 32767 ? fx_max(least, fx_min(a, most)) : a;
+}
 
 /* a / 2^shift, for shift >= 1. Halves round up. */
 FX_INLINE fx_longs fx_round_right(fx_longs a, int shift)

@@ -1,6 +1,6 @@
 /* One lane, in plain C: the DSP's back end, and the definition of every lane operator.
  *
- * No operator but fx_within saturates. Frama-C and the sanitizer tests show that every value fits.
+ * No operator here saturates. Frama-C and the sanitizer tests show that every value fits.
  */
 #define FX_LANES 1
 
@@ -37,10 +37,6 @@ FX_INLINE fx_longs fx_abs(fx_longs a) { return fx_magnitude(a); }
 FX_INLINE fx_longs fx_min(fx_longs a, fx_longs b) { return fx_lesser(a, b); }
 FX_INLINE fx_longs fx_max(fx_longs a, fx_longs b) { return fx_greater(a, b); }
 FX_INLINE fx_longs fx_if_less(fx_longs a, fx_longs b, fx_longs yes, fx_longs no) { return a < b ? yes : no; }
-
-/* a, which the caller has shown to lie in least..most by an argument that is beyond static analysis. Here it is held
- * there, so that the proof against overflow does not rest on the argument. The other back ends just pass it on. */
-FX_INLINE fx_longs fx_within(fx_longs a, fx_longs least, fx_longs most) { return fx_max(least, fx_min(a, most)); }
 
 /* a * 2^shift, and a / 2^shift rounded down. 0 <= shift <= 30. */
 FX_INLINE fx_longs fx_left(fx_longs a, fx_longs shift) { return a * ((fx_long)1 << shift); }

@@ -1,4 +1,10 @@
 /* The firmware: a known-answer test at boot, and then one job after another. */
+#ifdef _TMS320C5XX
+#pragma DATA_SECTION(verifier, ".verifier")
+#pragma DATA_SECTION(resampler, ".resampler")
+#pragma DATA_SECTION(vox54_recording, ".recording")
+#endif
+
 #include "vox54_board.h"
 #include "vox54_speakers.h"
 #include "vox54_tables.h"
@@ -6,11 +12,6 @@
 #define PATIENCE_SECONDS 10 /* an attempt ends then, or as soon as there is ample speech */
 #define ROOM (VOX54_RECORDING_WORDS - RECORDING_SAMPLES)
 
-#ifdef _TMS320C5XX
-#pragma DATA_SECTION(verifier, ".verifier")
-#pragma DATA_SECTION(resampler, ".resampler")
-#pragma DATA_SECTION(vox54_recording, ".recording")
-#endif
 static vox54_verifier verifier;
 static vox54_resampler resampler;
 fx_word vox54_recording[VOX54_RECORDING_WORDS];

@@ -162,7 +162,8 @@ f_last_tap      .word
 f_first         .word
 f_sample        .word
 f_share         .word
-f_spare         .word   3
+f_half          .word
+f_spare         .word   2
 RESAMPLER       .endstruct
 
 RESAMPLER_WORDS .set    RESAMPLER

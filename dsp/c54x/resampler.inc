@@ -23,6 +23,10 @@ start_resampler:
         bc      return_zero, bgt
         add     #MAX_TAPS-1, b
         stl     b, @f_last_tap
+        ld      @f_taps, t
+        mpy     @f_phases, b
+        sfta    b, 15
+        dst     b, @f_place
 check_rate:
         dsub    *ar4(r_rate), a
         bc      return_zero, aneq
@@ -31,12 +35,12 @@ check_rate:
         ld      #1, a
         stl     a, @f_running
 
-; The next row of weights, at AR2, on the past samples, at AR3. FRCT is set. The result is the high word of B.
+; The row of weights at AR2 on the past samples at AR3, into the high word of B. It leaves AR2 at the next row.
 CONVOLVE .macro
-        ld      #1, 14, b
+        ld      @f_half, b
         rpt     @f_last_tap
         mac     *ar3+0%, *ar2+, b
-        sfta    b, 1
+        sfta    b, 2
         sat     b
         .endm
 
@@ -55,41 +59,42 @@ resample:
         mvdk    @f_taps, bk
         mvdk    @f_newest, ar3
         stm     #1, ar0
-        ssbx    frct
+        st      #1<<13, @f_half
+        dld     @f_place, a
 next_input:
+        sub     @f_phases, 16, a
+        bcd     input_done, ageq
         mar     *ar3-%
         mvdd    *ar5+, *ar3
-        dld     @f_place, a
-        sub     @f_phases, 16, a
-        bc      input_done, ageq
 
         ld      @f_place, t
         mpy     @f_taps, b
-        sfta    b, -1
         adds    @f_weights, b
         stlm    b, ar2
         CONVOLVE
         cmpm    @f_place+1, #0
-        bcd     output_done, tc
+        bcd     input_done, tc
         dadd    @f_step, a
-        nop
+        sth     b, *ar6+
 
-        sth     b, @f_sample
-        ldu     @f_place+1, b
+        ldu     @f_place+1, b           ; between two rows: fx_follow, in place of what was just stored
         stl     b, -1, @f_share
         dst     a, @f_place
+        mar     *ar6-
         CONVOLVE
-        sth     b, *ar6
-        ld      *ar6, 16, a
-        ld      @f_sample, 16, b
+        sth     b, @f_sample
+        ssbx    frct
+        ld      @f_sample, 16, a
+        ld      *ar6, 16, b
         sub     b, a
         macar   @f_share, b
-        dld     @f_place, a
-output_done:
         sth     b, *ar6+
+        rsbx    frct
+        dld     @f_place, a
 input_done:
+        banzd   next_input, *ar1-
         dst     a, @f_place
-        banz    next_input, *ar1-
+        nop
 
         mvkd    ar3, @f_newest
         retd

@@ -55,7 +55,7 @@ peak_found:
         stm     #FFT/2, ar0
         ld      #0, a
         rpt     @work+2
-        stl     a, *ar7-0b
+        stl     a, *ar7-0B
 
         BOTH_ENDS
         rptbd   windowed-1
@@ -63,10 +63,10 @@ peak_found:
         ld      @window_up, asm
         mac     *ar2+, *ar4+, b, a
         mac     *ar2, *ar4-, a
-        sth     a, asm, *ar6+0b
+        sth     a, asm, *ar6+0B
         mac     *ar5-, *ar4+, b, a
         mac     *ar3-, *ar4+, a
-        sth     a, asm, *ar7-0b
+        sth     a, asm, *ar7-0B
 windowed:
         retd
         rsbx    frct

@@ -4,20 +4,35 @@
 `mfcc`, `lbg` and `distortion` work on arrays.
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from vox54.audio import load
 from vox54.background import build_background
-from vox54.c54x.profiling import Profile, profile
-from vox54.c54x.programs import Run, run_program
-from vox54.c54x.simulation import Simulation
 from vox54.cepstra import mfcc
 from vox54.checking import Check, check
 from vox54.codebooks import distortion, lbg
 from vox54.errors import NotEnoughSpeechError, Vox54Error
 from vox54.evaluation import Evaluation, evaluate
-from vox54.export import export_recorder
 from vox54.feature_files import Features, features
 from vox54.store import Calibration, Enrolment, Entry, Store
 from vox54.verifier import Identification, Result, Verifier
+
+if TYPE_CHECKING:
+    from vox54.c54x.profiling import Profile, profile
+    from vox54.c54x.programs import Run, run_program
+    from vox54.c54x.simulation import Simulation
+    from vox54.export import export_recorder
+
+# These load on first use, so that `vox54 verify` does not wait for them.
+_FOR_THE_CHIP = {
+    "Profile": "c54x.profiling",
+    "profile": "c54x.profiling",
+    "Run": "c54x.programs",
+    "run_program": "c54x.programs",
+    "Simulation": "c54x.simulation",
+    "export_recorder": "export",
+}
 
 __all__ = [
     "Calibration",
@@ -47,3 +62,9 @@ __all__ = [
     "profile",
     "run_program",
 ]
+
+
+def __getattr__(name: str) -> object:
+    if name not in _FOR_THE_CHIP:
+        raise AttributeError(f"module 'vox54' has no attribute {name!r}")
+    return getattr(import_module(f"vox54.{_FOR_THE_CHIP[name]}"), name)

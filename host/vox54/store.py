@@ -5,22 +5,23 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from vox54 import audio as recordings
 from vox54.arrays import Words
 from vox54.audio import Audio, Source
 from vox54.c54x import boards
-from vox54.c54x.programs import simulate_firmware
-from vox54.c54x.simulation import Simulation, simulate
 from vox54.calibration import checked_rate
 from vox54.database import Database, transaction
 from vox54.errors import NotEnoughSpeechError, Vox54Error
-from vox54.export import write_project
 from vox54.parallel import each
 from vox54.recipe import DEFAULT, PathLike
 from vox54.speakers import PANEL, Pieces, Speaker, calibrated, canonical, hear, sample_of, train
 from vox54.system import System
 from vox54.verifier import Identification, Result, Verifier, identification, verify_all
+
+if TYPE_CHECKING:
+    from vox54.c54x.simulation import Simulation
 
 DEFAULT_PATH = "voices.db"
 
@@ -151,6 +152,8 @@ class Store:
 
         With a `target`, "c5402" or "c5416", it is a Code Composer project too.
         """
+        from vox54.export import write_project
+
         names = [speakers] if isinstance(speakers, str) else speakers
         with transaction(self.path) as database:
             self._systems(database)
@@ -167,11 +170,14 @@ class Store:
         program: PathLike | None = None,
         cycle_limit: int | None = None,
         rate: int | None = None,
-    ) -> Simulation:
+    ) -> "Simulation":
         """Verifies on the simulated C54x, and compares with the native build. `audio` is taken to the codec's rate.
 
         It runs the assembly that ships with vox54, or else `program`: an exported firmware as TI's linker wrote it.
         """
+        from vox54.c54x.programs import simulate_firmware
+        from vox54.c54x.simulation import simulate
+
         with transaction(self.path) as database:
             board, speaker = boards.board_named(target), self._speaker(database, name)
 

@@ -4,7 +4,7 @@ import pytest
 import vox54
 from vox54 import native
 from vox54.arrays import to_words
-from vox54.resampling import filter_struct
+from vox54.resampling import SPAN, filter_struct
 
 RATES = [(16000, 12000), (16000, 11025), (12000, 11025), (16000, 8000), (48000, 44100)]
 
@@ -14,7 +14,7 @@ def through(rates, hertz):
     made = native.resample(
         filter_struct(*rates), to_words(30000 * np.sin(2 * np.pi * hertz / rates[0] * np.arange(8000)))
     )
-    assert abs(len(made) - 8000 * rates[1] / rates[0]) <= 1
+    assert abs(len(made) + SPAN / 2 - 8000 * rates[1] / rates[0]) <= 1
     angles = 2 * np.pi * hertz / rates[1] * np.arange(200, len(made))
     basis = np.c_[np.sin(angles), np.cos(angles)]
     tone = basis @ np.linalg.lstsq(basis, made[200:])[0]
@@ -43,4 +43,4 @@ def test_it_scores_speech_much_as_the_pc_does(people, read, name, rate):
         on_chip = native.resample(filter_struct(16000, rate), vox54.load(clip, to_rate=16000))
         pairs.append((people.verify(name, clip).score, people.verify(name, on_chip, rate=rate).score))
     on_pc, on_chip = np.array([pair for pair in pairs if None not in pair]).T
-    assert np.std(on_chip - on_pc) < 0.1 * np.std(on_pc)
+    assert np.std(on_chip - on_pc) < 0.02 * np.std(on_pc)

@@ -275,10 +275,12 @@ void prove_tally(void)
 void prove_resampler(void)
 {
     static vox54_resampler resampler;
-    fx_long most_q16 = vox54_bridge.step_q16;
+    fx_long most_q16;
 
     Frama_C_make_unknown((char *)samples, sizeof samples);
     require(vox54_start_resampler(&resampler, VOX54_FILTER, &vox54_tables, vox54_bridge.from_rate), 1, 1);
+    most_q16 = resampler.place_q16;
+    require(most_q16 & 0xFFFF, 0, 0);
     for (fx_long place_q16 = 0; place_q16 <= most_q16; place_q16 += 0x10000L) {
         Frama_C_make_unknown((char *)resampler.past, sizeof resampler.past);
         resampler.newest = any(0, VOX54_MAX_TAPS - 1);

@@ -138,6 +138,7 @@ def simulate_firmware(
         native.VERDICTS[status],
         None if native.VERDICTS[status] == "no-speech" else score_q10 / SCORE_ONE,
         speaker.threshold,
+        stand_in.rate != speaker.system.rate,
         2,
         mismatches,
         "score" if mismatches else None,

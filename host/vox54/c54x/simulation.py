@@ -31,6 +31,7 @@ class Simulation:
     verdict: str
     score: float | None
     threshold: float
+    resampled: bool  # on the chip, from the codec's rate; so the score is close to that of `verify`, not equal
     words: int  # compared with the native build
     mismatches: int
     first_mismatch: str | None  # the first stage that differs
@@ -115,6 +116,7 @@ def simulate(board: Board, speaker: Speaker, load: Callable[[int], Words]) -> Si
         verdict,
         None if verdict == "no-speech" else outcome["score_q10"] / SCORE_ONE,
         speaker.threshold,
+        plan.bridge is not None,
         found.words.total(),
         found.mismatches.total(),
         next((stage for stage in STAGES if stage in found.mismatches), None),

@@ -105,6 +105,8 @@ def simulate(
         return STATUS["accept"]
     if name is None or audio is None:
         raise click.UsageError("give NAME and AUDIO, or --program alone")
+    if options["cycle_limit"] is not None and not options["program"]:
+        raise click.UsageError("--cycle-limit is for --program")
 
     found = store.simulate(name, audio, rate=rate, **options)
     if found.mismatches:
@@ -116,6 +118,7 @@ def simulate(
     lines = [
         "no-speech" if found.score is None else verdict_line(found),
         outcome,
+        *(["The chip resamples its codec, so the score is near that of `verify`, not equal."] * found.resampled),
         f"The worst frame takes {found.cycles_per_frame:,} simulated cycles on the {found.target}: {found.mips} MIPS.",
         "",
         *_shares("function" if options["program"] else "stage", found.cycles),

@@ -53,5 +53,5 @@ def too_little(result: vox54.Result) -> str:
     return f"no-speech: found {result.speech_seconds:.1f} s of speech, and a verdict needs {LEAST_SECONDS} s"
 
 
-def verdict_line(result: vox54.Result | vox54.Simulation) -> str:
+def verdict_line(result: "vox54.Result | vox54.Simulation") -> str:
     return f"{result.verdict}: score {result.score:.3f}, threshold {result.threshold:.3f}"
