@@ -46,7 +46,7 @@ def cycles(store: vox54.Store, clips: list[Path]) -> None:
 def slowest_possible() -> None:
     """Only the search depends on the data. It is slowest when each codeword is nearer than all before it."""
     usual = System.named("vq")
-    nearing = np.repeat(np.arange(2047, 1023, -8, np.int16)[:, None], usual.recipe.width, 1)
+    nearing = np.repeat(np.arange(2047, 1023, -8, dtype=np.int16)[:, None], usual.recipe.width, 1)
     system = System(usual.recipe, {**usual.background, "codebook": nearing})
     voice = usual.matcher.train([usual.front_end.rows(native.known_signal())]).voice
     found = compare(Kernels(Plan.of(C5416, system, {"": system.model(voice, 0, 0)})), native.known_signal())

@@ -1,5 +1,5 @@
-; The three passes of fft.c, on the rows that seed.inc describes. The four bins that a butterfly merges lie in a block of
-; eight words: a, c, b, d. No sum is kept in memory: multiplying twice is cheaper than storing 32 bits.
+; The three passes of fft.c, on the rows that seed.inc describes. The four bins that a butterfly merges lie in a block
+; of eight words: a, c, b, d. No sum is kept in memory: multiplying twice is cheaper than storing 32 bits.
 
 BLOCK           .set    8
 TRIPLE          .set    3               ; words of a twiddle

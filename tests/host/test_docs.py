@@ -46,6 +46,14 @@ def test_the_readme_and_the_export_page(clone):
     assert subprocess.run(["./board"], input=b"", check=False).returncode == 0
 
 
+def test_the_board_and_simulator_pages(clone):
+    vox54.Store().enroll("john", "demo/enroll/john")
+    script = "".join([*blocks("docs/simulator.md", "sh"), *blocks("docs/board.md", "sh")])
+    done = subprocess.run(["sh", "-ec", script], capture_output=True, text=True, check=False)
+    score = vox54.Store().verify("john", "door/test_clip.dat").score
+    assert (done.returncode, done.stdout.splitlines()[-1]) == (1, f"reject: score {score:.10f}")
+
+
 def test_links_lead_somewhere():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
         for target in re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8")):
