@@ -156,7 +156,7 @@ class Store:
 
         names = [speakers] if isinstance(speakers, str) else speakers
         with transaction(self.path) as database:
-            self._systems(database)
+            self._systems(database, "export a --recorder, " if target else "")
             chosen = [self._speaker(database, name) for name in dict.fromkeys(names)] or database.speakers()
         write_project(Path(folder), chosen, target, assembly)
         return [speaker.name for speaker in chosen]
@@ -196,9 +196,11 @@ class Store:
         hint = f"did you mean {near[0]!r}?" if near else "`vox54 list` shows who is"
         raise Vox54Error(f"{name!r} is not enrolled in {self.path}; {hint}")
 
-    def _systems(self, database: Database) -> list[System]:
+    def _systems(self, database: Database, advice: str = "") -> list[System]:
         if not (systems := database.systems()):
-            raise Vox54Error(f"nobody is enrolled in {self.path}; use `vox54 enroll`, or choose a store with --db")
+            raise Vox54Error(
+                f"nobody is enrolled in {self.path}; {advice}use `vox54 enroll`, or choose a store with --db"
+            )
         return systems
 
 

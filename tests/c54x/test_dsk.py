@@ -1,11 +1,12 @@
 """The board code, as far as it can be run without a board or TI's libraries."""
 
+import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 from assemble import link
-from compiling import build, output_of
+from compiling import CC, build, output_of
 
 from vox54.c54x.boards import BOARDS
 from vox54.c54x.coff import read_program
@@ -13,6 +14,7 @@ from vox54.c54x.machine import Machine
 
 COUNT, RING = 0x2000, 0x2100
 KITS = {"c5402": (16000, 160, 256, 0x41, 26), "c5416": (12000, 120, 512, 0x30, 22)}
+KIT_HEADERS = "type", "board", "codec", "csl", "csl_mcbsp", "dsk5416", "dsk5416_led", "dsk5416_pcm3002"
 INTERRUPTED = """
         .global _dsk_count, _dsk_ring, _interrupted
 _dsk_count .set {COUNT}
@@ -65,3 +67,18 @@ def test_the_interrupt_fills_the_ring_and_disturbs_nothing(binutils, store, tmp_
     np.testing.assert_array_equal(machine.data[6:0x1F], registers)
     assert machine.read(COUNT, 1) == 3
     assert np.roll(machine.read(RING, ring_words), 2)[:6].tolist() == list(range(-3, 3))
+
+
+@pytest.mark.parametrize("target", BOARDS)
+def test_the_board_code_is_c89_for_its_own_target_only(store, tmp_path, target):
+    store.export(tmp_path, speakers=["john"], target=target)
+    (tmp_path / "kit").mkdir()
+    for name in KIT_HEADERS:
+        (tmp_path / f"kit/{name}.h").write_text(f'#include "{Path(__file__).with_name("mock_kits.h")}"\n')
+    check = CC, "-std=c89", "-pedantic-errors", "-Wall", "-Wextra", "-Wconversion", "-Werror", "-fsyntax-only"
+    check += f"-I{tmp_path}/kit", f"-I{tmp_path}/vox54_core"
+    output_of(*check, tmp_path / "dsk.c", tmp_path / f"board_{target}.c")
+
+    store.export(tmp_path, speakers=["john"], target=next(name for name in BOARDS if name != target))
+    stale = subprocess.run([*check, tmp_path / f"board_{target}.c"], capture_output=True, text=True, check=False)
+    assert "last exported for another target" in stale.stderr

@@ -23,6 +23,7 @@ def test_it_gives_the_score_and_status_of_verify(cli, store, demo, tmp_path):
         on_pc, on_chip = (cli(command, "john", clip, "--rate", 12000, "--json") for command in ("verify", "simulate"))
         found = json.loads(on_chip[1])
         assert (on_chip[0], found["score"], found["mismatches"]) == (status, json.loads(on_pc[1])["score"], 0)
+        assert bool(store.simulate("john", clip, rate=12000)) == (status == 0)
         assert found["cycles_per_frame"] == sum(found["cycles"].values()) > 0
 
 

@@ -79,8 +79,9 @@ def test_a_file_cut_anywhere_is_refused(saved, blob):
         (COFF2[:62] + b"\1" + COFF2[63:], "section .text loads at one address and runs at another"),
         (coff2([CODE, (b".const", 1, 0xFFFF, 0x40, [1, 2])]), "section .const lies outside"),
         (coff2([CODE], entry=0x80), "its entry point, 0x80, is not in its code"),
+        (coff2([CODE, *[(b".const", 1, 0, 0x40, [0] * 60000)] * 7]), "its sections hold more than the chip"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_foreign_file_gets_one_line(cli, saved, blob, message):
     status, output, errors = cli("simulate", "--program", saved(blob))

@@ -96,8 +96,8 @@ def _parse(blob: bytes) -> Program:
     for number, (name, *fields) in enumerate(section_header.iter_unpack(headers), 1):
         if section := _section(blob, _name(name, strings), *fields):
             sections[number], loaded = section, loaded + len(section.words)
-    if loaded > sum(PAGE_WORDS):
-        raise Vox54Error("it is damaged: its sections hold more than the chip")
+        if loaded > sum(PAGE_WORDS):
+            raise Vox54Error("it is damaged: its sections hold more than the chip")
     if not any(_holds(section, entry) for section in sections.values()):
         raise Vox54Error(f"its entry point, {entry:#x}, is not in its code")
     return Program(entry, list(sections.values()), *_symbols(table, strings, sections))

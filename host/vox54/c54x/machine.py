@@ -73,6 +73,7 @@ class Machine:
         return np.array([lib.c54x_word(self.cpu, page, address + n)[0] for n in range(count)]).astype(np.int16)
 
     def hook(self, address: int, action: Callable[[], bool | None]) -> None:
+        address %= lib.C54X_PROGRAM_WORDS
         self._hooks[address] = action
         self.cpu.breakpoints[address] = 1
 

@@ -24,7 +24,10 @@ CHUNKS_A_BLOCK = 200  # are compared at a time
 
 @dataclass(frozen=True)
 class Simulation:
-    """`score` is None for no-speech. The cycles are simulated, and leave out the codec's interrupts."""
+    """`score` is None for no-speech. The cycles are simulated, and leave out the codec's interrupts.
+
+    It is true only if it accepts, and every word is the native build's.
+    """
 
     speaker: str
     target: str
@@ -38,6 +41,9 @@ class Simulation:
     cycles_per_frame: int  # the worst frame
     mips: float  # if every frame were the worst
     cycles: dict[str, int]  # by stage in the worst frame; for a user's program, by function in all
+
+    def __bool__(self) -> bool:
+        return self.verdict == "accept" and not self.mismatches
 
 
 @dataclass(frozen=True)
