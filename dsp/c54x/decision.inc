@@ -1,6 +1,7 @@
 ; decision.c, and the scores of vq.c and vq_plain.c.
 
 dividend        .set    work            ; its sign
+ratio           .set    work
 raw_score       .set    total
 
 heard_enough:
@@ -47,10 +48,10 @@ score_vq:
         dld     *ar6(claim_weight), b
         call    divide
         CLAMP   -32767, 32767
-        stl     a, @work
+        stl     a, @ratio
         mvdk    *ar7(model_voice), ar2
         ld      *ar2(voice_scale), t
-        mpy     @work, a
+        mpy     @ratio, a
         mas     *ar2(voice_centre), a
         add     #512, a
         sfta    a, -10

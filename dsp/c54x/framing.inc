@@ -5,6 +5,7 @@ DC_MEMORY_SHIFT .set    4
 taken           .set    work
 last_taken      .set    work+1
 dc_offset       .set    work+2
+last_kept       .set    work
 
 ; A counter less the samples taken, into the counter and B.
 SPEND   .macro  counter
@@ -86,8 +87,8 @@ drop_hop:
         mar     *ar2+0
         ld      @r_frame, a
         sub     @r_hop, a
-        stl     a, @work
-        rpt     @work
+        stl     a, @last_kept
+        rpt     @last_kept
         mvdd    *ar2+, *ar3+
         mvkd    ar3, @cursor
         retd

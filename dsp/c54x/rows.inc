@@ -3,26 +3,28 @@
 MEAN_MEMORY     .set    512
 ROW_LIMIT       .set    2047
 
+product_half    .set    work
+
 make_row:
         POINT   ar7, ROW
         mvmm    ar7, ar4
         mvdk    @last_value, ar0
         mar     *ar4+0
-        st      #0, *ar4
+        st      #0, *ar4                ; the padding, if there is any
 
         POINT   ar2, MIDDLE+slot_cepstra
         mvmm    ar7, ar4
         rpt     @last_static
         mvdd    *ar2+, *ar4+            ; which leaves AR4 at the deltas
-        ld      @r_loudness, t
+        ld      @r_loudness, t          ; 1 or 0, so the peak comes off the last value only if that is the level
         ld      *ar4(-1), a
         mas     @peak_level, a
         stl     a, *ar4(-1)
 
         ld      @r_running_mean, a
         bcd     mean_removed, aeq
-        ssbx    frct
-        ld      #-4, asm
+        ssbx    frct                    ; for all that follows
+        nop
         POINT   ar2, mean_frames
         calld   count_share
         ld      #MEAN_MEMORY, b
@@ -59,12 +61,12 @@ sloped:
         mvdk    @r_scales, ar3
         mvdk    @last_value, brc
         ld      #-ROW_LIMIT*16, 16, b
-        st      #1<<12, @work+2
+        st      #1<<12, @product_half
         rptbd   scaled-1
         mvmm    ar7, ar2
-        nop
+        ld      #-4, asm
         mpy     *ar2, *ar3+, a
-        add     @work+2, a
+        add     @product_half, a
         sfta    a, 7
         sat     a
         max     a

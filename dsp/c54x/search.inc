@@ -30,7 +30,7 @@ search: LAST    *ar2+, *(brc)
         neg     b
         ssbx    frct
 
-        mas     *ar3+0%, *ar4+, b, a
+        mas     *ar3+0%, *ar4+, b, a    ; FRCT doubles each product
         rptbd   searched-1
         mas     *ar3+0%, *ar4+, a
         mas     *ar3+0%, *ar4+, a

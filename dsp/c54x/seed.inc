@@ -10,6 +10,8 @@ COS_45          .set    5793
 
 pass_shifts     .set    work+12         ; four, negated
 fitted          .set    work
+to_high_word    .set    work            ; shifts
+from_high_word  .set    work+1
 
 ; Sets ASM and @rounding so that STH rounds a Q14 sum, shifted right as the pass demands. It uses A.
 START_PASS .macro number
@@ -138,12 +140,12 @@ seeded: ret
 ; A is the pass's shift, negated.
 start_pass:
         add     #2, a
-        stl     a, @work
+        stl     a, @to_high_word
         neg     a
-        stl     a, @work+1
-        ld      @work+1, asm
+        stl     a, @from_high_word
+        ld      @from_high_word, asm
         ld      #1, 15, a
         ld      a, asm, a
         retd
         dst     a, @rounding
-        ld      @work, asm
+        ld      @to_high_word, asm

@@ -78,7 +78,7 @@ residuals_found:
         rptbd   high_bytes_done-1
         mvmm    ar2, ar4                ; the low bytes are kept here, times 256
         mvmm    ar7, ar3
-        ld      *ar3+, 8, a
+        ld      *ar3+, 8, a             ; the high byte lands where MACA takes its factor
         maca    *ar5+, b
         stl     a, *ar2+
 high_bytes_done:

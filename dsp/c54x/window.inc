@@ -6,6 +6,7 @@ REVERSED_END    .set    3               ; MAX_FRAME with its nine bits reversed
 
 last_pair       .set    work
 window_up       .set    work+1
+last_zero       .set    work+2
 
 ; AR2 rises from the sample before the frame. AR3 falls from the last sample, and AR5 from the one before it.
 BOTH_ENDS .macro
@@ -24,7 +25,7 @@ window: ld      @r_frame, a
         BOTH_ENDS
         rptbd   peak_found-1
         ld      #0, b
-        ld      #0, asm
+        nop
         mpy     *ar2+, *ar4+, a
         mac     *ar2, *ar4-, a
         abs     a
@@ -46,15 +47,15 @@ peak_found:
         ld      #1, 15, b
         ld      b, asm, b               ; the half that rounds
 
-        ld      #MAX_FRAME, a
+        ld      #MAX_FRAME, a           ; zeros follow the frame, written downwards until AR7 is at its end
         sub     @r_frame, a
-        stl     a, @work+2
+        stl     a, @last_zero
         POINT   ar6, WINDOWED
         mvmm    ar6, ar7
         mar     *+ar7(REVERSED_END)
         stm     #FFT/2, ar0
         ld      #0, a
-        rpt     @work+2
+        rpt     @last_zero
         stl     a, *ar7-0B
 
         BOTH_ENDS
