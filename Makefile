@@ -18,6 +18,12 @@ lint: .venv/has-lint
 	for file in dsp/*.c; do $(CC) -std=c89 -pedantic-errors $(WARNINGS) $$file || exit; done
 	for file in bindings/*.c simulator/c54x.c; do $(CC) -std=c11 -pedantic-errors $(WARNINGS) $$file || exit; done
 
+recipes: .venv/has-vox54
+	"$(BIN)/python" tools/recipes.py
+
+claims: .venv/has-vox54
+	"$(BIN)/python" tools/claims.py
+
 accuracy: .venv/has-vox54
 	"$(BIN)/python" tools/accuracy.py
 
@@ -28,7 +34,7 @@ c54x: .venv/has-vox54
 	"$(BIN)/python" tools/c54x_figures.py
 
 background: .venv/has-vox54
-	"$(BIN)/python" tools/train_background.py
+	"$(BIN)/python" tools/train_background.py $(RECIPES)
 
 binutils: .venv/bin/tic54x-coff-as
 
@@ -47,4 +53,4 @@ images: binutils
 	"$(BIN)/pip" install --quiet --editable ".[$*]"
 	touch $@
 
-.PHONY: demo test lint accuracy bench c54x background binutils images
+.PHONY: demo test lint recipes claims accuracy bench c54x background binutils images

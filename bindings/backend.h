@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     fx_word *samples;
     fx_long *windowed, *power, *logs_q10;
-    fx_word *cepstra_q9, *spoken, *rows;
+    fx_word *cepstra_q9, *predicted_q11, *spoken, *rows;
 } vox54_taps;
 
 typedef struct {

@@ -19,10 +19,10 @@ static fx_word *append(fx_word *out, const fx_word *words, int count)
     return out + count;
 }
 
-static fx_word *append_cepstra(fx_word *out, const vox54_analyser *analyser, const vox54_analysis *analysis)
+static fx_word *append_values(fx_word *out, const vox54_analyser *analyser, int first, int count)
 {
     for (int f = 0; f < analyser->framer.ready; f++)
-        out = append(out, analyser->frames[f].cepstra_q9, analysis->cepstra);
+        out = append(out, analyser->frames[f].values + first, count);
     return out;
 }
 
@@ -46,7 +46,7 @@ static void cepstra(vox54_session *session, const vox54_analysis *analysis, cons
     vox54_start_analyser(analyser);
     for (size_t done = 0; done < count;) {
         done += (size_t)vox54_analyse(analyser, analysis, samples + done, at_most(count - done, CHUNK));
-        out = append_cepstra(out, analyser, analysis);
+        out = append_values(out, analyser, 0, analysis->cepstra);
     }
 }
 
@@ -61,7 +61,7 @@ static void tap(const vox54_verifier *verifier, int taken, vox54_taps *taps)
 {
     const vox54_analyser *analyser = &verifier->analyser;
     const vox54_analysis *analysis = &verifier->recipe->analysis;
-    int frames = analyser->framer.ready;
+    int frames = analyser->framer.ready, predicted = verifier->recipe->extras.lpc + verifier->recipe->extras.lpcc;
 
     if (taps->samples)
         taps->samples = append(taps->samples, analyser->framer.samples + analyser->framer.filled - taken, taken);
@@ -72,7 +72,9 @@ static void tap(const vox54_verifier *verifier, int taken, vox54_taps *taps)
     if (taps->logs_q10)
         taps->logs_q10 = append_lanes(taps->logs_q10, analyser->logs_q10, analysis->bands + 1, frames);
     if (taps->cepstra_q9)
-        taps->cepstra_q9 = append_cepstra(taps->cepstra_q9, analyser, analysis);
+        taps->cepstra_q9 = append_values(taps->cepstra_q9, analyser, 0, analysis->cepstra);
+    if (taps->predicted_q11)
+        taps->predicted_q11 = append_values(taps->predicted_q11, analyser, analysis->cepstra, predicted);
     for (int f = 0; taps->spoken && f < frames; f++)
         *taps->spoken++ = (fx_word)verifier->spoken[f];
     if (taps->rows)

@@ -23,9 +23,12 @@ core = FFI()
 core.cdef("typedef int16_t fx_word; typedef int32_t fx_long;")
 core.cdef(declarations("dsp/vox54_data.h"))
 core.cdef(declarations("bindings/backend.h"))
-for constant in re.findall(r"#define (VOX54_MAX_\w+)", Path("dsp/vox54_limits.h").read_text(encoding="utf-8")):
+limits = Path("dsp/vox54_limits.h").read_text(encoding="utf-8")
+for constant in re.findall(r"#define (VOX54_MAX_\w+)", limits):
     core.cdef(f"#define {constant} ...")
 core.cdef("#define VOX54_SHORTLIST ...")
+for name in re.findall(r"X\(\d+, (\w+)\)", limits):
+    core.cdef(f"#define VOX54_MATCHER_{name} ...")
 core.set_source(
     "vox54._native",
     '#include "backend.h"\n#include "vox54_stages.h"',

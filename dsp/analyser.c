@@ -17,7 +17,7 @@ VOX54_API int vox54_analyse(vox54_analyser *analyser, const vox54_analysis *anal
         vox54_remove_dc(&analyser->dc, framer->samples + framer->filled - taken, taken);
     if (framer->ready > 0) {
         fx_longs exponent = vox54_window(analysis, framer, analyser->windowed);
-        fx_longs shift = vox54_power_spectrum(analysis, analyser->windowed, &analyser->fft, analyser->power);
+        fx_longs shift = vox54_power_spectrum(analysis, analyser->windowed, &analyser->scratch.fft, analyser->power);
 
         exponent = fx_add(exponent, shift);
         vox54_log_mel(analysis, analyser->power, fx_add(exponent, exponent), analyser->logs_q10);

@@ -32,7 +32,7 @@ VOX54_API void vox54_cepstrum(const vox54_analysis *analysis, const fx_longs *lo
             sum_q24 = fx_add(sum_q24, fx_dot(relative_q10[band / 2], fx_all_pairs(dct_q14)));
         fx_store(lanes, fx_max(fx_min(fx_round_right(sum_q24, 15), fx_all(FX_WORD_MAX)), fx_all(FX_WORD_MIN)));
         for (lane = 0; lane < FX_LANES; lane++)
-            frames[lane].cepstra_q9[k] = (fx_word)lanes[lane];
+            frames[lane].values[k] = (fx_word)lanes[lane];
     }
 
     /* Levels lie within -32..70, whatever the samples. */

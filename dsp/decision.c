@@ -16,9 +16,14 @@ VOX54_API fx_long vox54_speech_frames(const vox54_verifier *verifier)
     return verifier->recipe && vox54_sounds_like_speech(&verifier->detector) ? verifier->speech_frames : 0;
 }
 
+/* The detector's credit runs out in a pause of half a second. */
 VOX54_API int vox54_heard_enough(const vox54_verifier *verifier)
 {
-    return verifier->recipe && vox54_speech_frames(verifier) >= verifier->recipe->ample_frames;
+    const vox54_recipe *recipe = verifier->recipe;
+
+    if (recipe && recipe->phrase)
+        return vox54_speech_frames(verifier) >= recipe->least_frames && verifier->detector.credit == 0;
+    return recipe && vox54_speech_frames(verifier) >= recipe->ample_frames;
 }
 
 VOX54_API fx_word vox54_score_q10(const vox54_verifier *verifier, const vox54_claim *claim)

@@ -1,4 +1,6 @@
-/* Deltas: the slope of each value over seven frames, as the sum of k (x[t + k] - x[t - k]) / 4 for k = 1..3. */
+/* How values change over seven frames. A delta is their least-squares slope, times 7. A double delta is the second
+ * derivative of their least-squares parabola, times 10.5.
+ */
 #include "vox54_stages.h"
 
 VOX54_API void vox54_remember(vox54_history *history, const vox54_frame *frame)
@@ -13,21 +15,33 @@ VOX54_API void vox54_remember(vox54_history *history, const vox54_frame *frame)
     history->frames[history->filled++] = *frame;
 }
 
-/* The history is full. Writes the delta of each cepstrum, then that of the level if the recipe has loudness. */
-VOX54_API void vox54_deltas(const vox54_history *history, const vox54_recipe *recipe, fx_word *deltas)
+FX_INLINE void filter(const vox54_history *history, const vox54_recipe *recipe, const fx_word *taps_q2, fx_word *out)
 {
-    const vox54_frame *now = history->frames + VOX54_REACH;
-    int cepstra = recipe->analysis.cepstra, j, k;
-    fx_long slope;
+    const vox54_frame *frames = history->frames;
+    int first = recipe->extras.unused_cepstra, count = vox54_stream_values(recipe), j, t;
+    fx_long sum;
 
-    for (j = 0; j < cepstra; j++) {
-        for (slope = 0, k = 1; k <= VOX54_REACH; k++)
-            slope += k * ((fx_long)now[k].cepstra_q9[j] - now[-k].cepstra_q9[j]);
-        deltas[j] = fx_saturate(fx_round(slope, 2));
+    for (j = 0; j < count; j++) {
+        for (sum = t = 0; t < VOX54_SPAN; t++)
+            sum += (fx_long)taps_q2[t] * frames[t].values[first + j];
+        out[j] = fx_saturate(fx_round(sum, 2));
     }
     if (recipe->layout.loudness) {
-        for (slope = 0, k = 1; k <= VOX54_REACH; k++)
-            slope += k * ((fx_long)now[k].level_q8 - now[-k].level_q8);
-        deltas[cepstra] = fx_saturate(fx_round(slope, 2));
+        for (sum = t = 0; t < VOX54_SPAN; t++)
+            sum += (fx_long)taps_q2[t] * frames[t].level_q8;
+        out[count] = fx_saturate(fx_round(sum, 2));
     }
+}
+
+/* The history is full. Each writes a value for each of a row's statics. */
+VOX54_API void vox54_deltas(const vox54_history *history, const vox54_recipe *recipe, fx_word *out)
+{
+    static const fx_word slope_q2[VOX54_SPAN] = {-3, -2, -1, 0, 1, 2, 3};
+    filter(history, recipe, slope_q2, out);
+}
+
+VOX54_API void vox54_double_deltas(const vox54_history *history, const vox54_recipe *recipe, fx_word *out)
+{
+    static const fx_word bend_q2[VOX54_SPAN] = {5, 0, -3, -4, -3, 0, 5};
+    filter(history, recipe, bend_q2, out);
 }

@@ -6,9 +6,9 @@
 
 VOX54_API void vox54_start_mean(vox54_running_mean *mean, const vox54_recipe *recipe)
 {
-    int j;
+    int statics = vox54_stream_values(recipe) + recipe->layout.loudness, j;
 
-    for (j = 0; j < recipe->analysis.cepstra + recipe->layout.loudness; j++)
+    for (j = 0; j < statics; j++)
         mean->mean[j] = recipe->layout.usual[j];
     mean->frames = HEAD_START;
 }

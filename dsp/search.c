@@ -24,15 +24,12 @@ FX_INLINE void rank(fx_longs *costs, fx_longs *indices, int keep, fx_longs cost,
 
 FX_INLINE void search(const vox54_codebook *book, const fx_word *rows, int count, int keep, vox54_found *found)
 {
-    fx_pairs row[VOX54_MAX_WIDTH / 2 + FX_LANES - 1];
-    fx_longs costs[VOX54_SHORTLIST], indices[VOX54_SHORTLIST], squared_length = fx_all(0);
+    fx_pairs row[VOX54_ROW_PAIRS];
+    fx_longs costs[VOX54_SHORTLIST], indices[VOX54_SHORTLIST];
     const fx_word *words = book->words;
     int width = book->width, pairs = width / 2, first, i, j;
 
-    for (j = 0; j < pairs; j += FX_LANES)
-        fx_gather(row + j, (int)fx_lesser(FX_LANES, pairs - j), rows + 2 * j, width, count);
-    for (j = 0; j < pairs; j++)
-        squared_length = fx_add(squared_length, fx_dot(row[j], row[j]));
+    vox54_gather_rows(row, rows, width, count);
     for (i = 0; i < keep; i++) {
         costs[i] = fx_all(FX_LONG_MAX);
         indices[i] = fx_all(0);
@@ -52,7 +49,7 @@ FX_INLINE void search(const vox54_codebook *book, const fx_word *rows, int count
         }
     }
 
-    fx_store(found->distance, fx_add(costs[0], squared_length));
+    fx_store(found->distance, fx_add(costs[0], vox54_squared_length(row, width)));
     for (i = 0; i < keep; i++)
         fx_store(found->index[i], indices[i]);
 }

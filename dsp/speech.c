@@ -67,12 +67,12 @@ static void weigh_evidence(vox54_detector *detector, const vox54_recipe *recipe,
         detector->shape_frames++;
     share_q15 = (fx_long)32768L / detector->shape_frames;
     for (k = 0; k < VOX54_SHAPE; k++) {
-        detector->shape_q9[k] = fx_follow(detector->shape_q9[k], frame->cepstra_q9[k], share_q15);
-        variety_q9 += fx_magnitude((fx_long)frame->cepstra_q9[k] - detector->shape_q9[k]);
+        detector->shape_q9[k] = fx_follow(detector->shape_q9[k], frame->values[k], share_q15);
+        variety_q9 += fx_magnitude((fx_long)frame->values[k] - detector->shape_q9[k]);
     }
     for (k = VOX54_SHAPE; k < recipe->analysis.cepstra; k++) { /* both stay under 2^21, and their limits under 2^9 */
-        ripple_q9 += fx_magnitude(frame->cepstra_q9[k]);
-        flux_q9 += fx_magnitude((fx_long)frame->cepstra_q9[k] - previous->cepstra_q9[k]);
+        ripple_q9 += fx_magnitude(frame->values[k]);
+        flux_q9 += fx_magnitude((fx_long)frame->values[k] - previous->values[k]);
     }
 
     add_margin(&detector->contrast, (fx_long)frame->level_q8 - detector->floor_q8 - limits->contrast_q8);

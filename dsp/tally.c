@@ -22,3 +22,14 @@ VOX54_API void vox54_add_to_tally(vox54_tally *tally, fx_long term, fx_long weig
     tally->weight += fx_greater(1, fx_lesser(weight, TERM_LIMIT));
     tally->frames++;
 }
+
+/* The first `count` lanes, each with a weight of 1. */
+VOX54_API void vox54_tally_lanes(vox54_tally *tally, fx_longs terms, int count)
+{
+    fx_long lanes[FX_LANES];
+    int r;
+
+    fx_store(lanes, terms);
+    for (r = 0; r < count; r++)
+        vox54_add_to_tally(tally, lanes[r], 1);
+}

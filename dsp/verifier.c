@@ -1,13 +1,18 @@
-/* The block diagram: samples -> cepstra -> speech frames -> rows -> tallies. */
+/* The block diagram: samples -> cepstra and predictors -> speech frames -> rows -> tallies. */
 #include "vox54_stages.h"
 
 static int fits_this_build(const vox54_recipe *recipe)
 {
     const vox54_analysis *analysis = &recipe->analysis;
+    const vox54_extras *extras = &recipe->extras;
 
     return analysis->frame <= VOX54_MAX_FRAME && analysis->hop <= VOX54_MAX_HOP && analysis->fft <= VOX54_MAX_FFT &&
            analysis->seed >= VOX54_MIN_SEED && analysis->bands <= VOX54_MAX_BANDS &&
-           analysis->cepstra <= VOX54_MAX_CEPSTRA && recipe->layout.width <= VOX54_MAX_WIDTH;
+           fx_greater(extras->lpc, extras->lpcc) <= VOX54_MAX_ORDER &&
+           analysis->cepstra + extras->lpc + extras->lpcc <= VOX54_MAX_VALUES &&
+           vox54_shifted_span(&extras->sdc) <= VOX54_MAX_SHIFTED &&
+           vox54_unprojected_width(recipe) <= VOX54_MAX_WIDTH && extras->units <= VOX54_MAX_UNITS &&
+           extras->cells <= VOX54_MAX_CELLS && vox54_has_matcher(recipe);
 }
 
 VOX54_API int vox54_start(vox54_verifier *verifier, const vox54_recipe *recipe, vox54_claim *claims, int claim_count)
@@ -26,6 +31,7 @@ VOX54_API int vox54_start(vox54_verifier *verifier, const vox54_recipe *recipe, 
     vox54_start_analyser(&verifier->analyser);
     vox54_start_detector(&verifier->detector);
     vox54_start_mean(&verifier->mean, recipe);
+    vox54_start_shifted_deltas(verifier->past_deltas, &recipe->extras.sdc);
     verifier->history.filled = 0;
     verifier->speech_frames = 0;
     verifier->claims = claims;
@@ -37,14 +43,24 @@ VOX54_API int vox54_start(vox54_verifier *verifier, const vox54_recipe *recipe, 
 VOX54_API int vox54_step(vox54_verifier *verifier, const fx_word *samples, int count)
 {
     const vox54_recipe *recipe = verifier->recipe;
-    int taken = vox54_analyse(&verifier->analyser, &recipe->analysis, samples, count), rows = 0, f;
+    const vox54_extras *extras = &recipe->extras;
+    int taken = vox54_analyse(&verifier->analyser, &recipe->analysis, samples, count);
+    int frames = verifier->analyser.framer.ready, rows = 0, f;
 
-    for (f = 0; f < verifier->analyser.framer.ready; f++) {
+#if VOX54_MAX_ORDER
+    if (frames > 0 && extras->lpc + extras->lpcc > 0)
+        vox54_predict(&verifier->analyser, recipe);
+#endif
+    for (f = 0; f < frames; f++) {
         vox54_remember(&verifier->history, &verifier->analyser.frames[f]);
+        if (extras->sdc.n > 0 && verifier->history.filled == VOX54_SPAN)
+            vox54_shift_deltas(verifier->past_deltas, &extras->sdc, &verifier->history);
         verifier->spoken[f] = vox54_detect(&verifier->detector, recipe, &verifier->history);
         if (verifier->spoken[f])
-            vox54_make_row(verifier, verifier->rows + rows++ * recipe->layout.width);
+            vox54_make_row(verifier, verifier->rows + rows++ * vox54_unprojected_width(recipe));
     }
+    if (rows > 0 && extras->projection)
+        vox54_project(extras->projection, verifier->rows, rows);
     if (rows > 0 && verifier->claim_count > 0)
         vox54_match(recipe, verifier->claims, verifier->claim_count, verifier->rows, rows);
 

@@ -27,15 +27,16 @@
 /* The values are the exit statuses of `vox54 verify`. Compare with VOX54_ACCEPT: it is 0. */
 typedef enum { VOX54_ACCEPT = 0, VOX54_REJECT = 1, VOX54_NO_SPEECH = 3 } vox54_verdict;
 
+#ifdef VOX54_ASSEMBLY
+#include "vox54_c54x.h"
+#else
+
 /* A model being tested against the audio. The caller sets `model`. */
 typedef struct {
     const vox54_model *model;
     vox54_tally tally;
+    fx_long paths[VOX54_MAX_CELLS];
 } vox54_claim;
-
-#ifdef VOX54_ASSEMBLY
-#include "vox54_c54x.h"
-#else
 
 typedef struct {
     vox54_analyser analyser;
@@ -45,6 +46,7 @@ typedef struct {
     vox54_history history;
     vox54_detector detector;
     vox54_running_mean mean;
+    fx_word past_deltas[VOX54_MAX_SHIFTED];
     fx_long speech_frames;
     int spoken[FX_LANES];                    /* for each frame just analysed, whether it yielded a row */
     fx_word rows[FX_LANES * VOX54_MAX_WIDTH];
@@ -61,7 +63,7 @@ typedef struct {
 #endif
 
 /* Begins an attempt. The recipe and claims must outlive it. Returns 0, and will accept nobody, if the recipe is
- * too large for this build or a model was made with another recipe. */
+ * beyond this build or a model was made with another recipe. */
 VOX54_API int vox54_start(vox54_verifier *verifier, const vox54_recipe *recipe, vox54_claim *claims, int claim_count);
 
 VOX54_API void vox54_listen(vox54_verifier *verifier, const fx_word *samples, int count);
@@ -69,7 +71,7 @@ VOX54_API void vox54_listen(vox54_verifier *verifier, const fx_word *samples, in
 /* Frames of speech so far. It is 0 while what was heard is not like speech. */
 VOX54_API fx_long vox54_speech_frames(const vox54_verifier *verifier);
 
-/* Whether there is ample speech, so that the score will have nothing taken off. */
+/* Whether there is ample speech, so that the score will have nothing taken off; or whether a phrase has ended. */
 VOX54_API int vox54_heard_enough(const vox54_verifier *verifier);
 
 /* Higher is more alike. It means nothing when the verdict is VOX54_NO_SPEECH. */

@@ -30,12 +30,12 @@ typedef struct {
     fx_word contrast_q8, breadth_q8, variety_q9, movement_q8, grain_q8;
 } vox54_speech_limits;
 
-/* From the cepstra of speech frames to the rows that a matcher sees. */
+/* From the values of speech frames to the rows that a matcher sees. */
 typedef struct {
     fx_word loudness, deltas, running_mean; /* 1 or 0 */
     fx_word width;                          /* words in a row, padded to an even count */
     const fx_word *usual;                   /* where the running mean starts, for each static value */
-    const fx_word *scale_q12;               /* for each word of a row */
+    const fx_word *scale_q12;               /* for each word of a row, before any projection */
 } vox54_layout;
 
 /* The squared length of every codeword, and of every row searched for, is below 2^29. */
@@ -46,7 +46,30 @@ typedef struct {
     const fx_long *squared_lengths;
 } vox54_codebook;
 
-typedef enum { VOX54_VQ_PLAIN, VOX54_VQ } vox54_matcher_id;
+/* `count` outputs, each (bias + weights . inputs) / 2^shift. For any inputs that its stage can give, the magnitudes of
+ * an output's terms sum to less than 2^30. */
+typedef struct {
+    fx_word count;
+    fx_word width; /* even */
+    fx_word shift; /* at least 2 */
+    const fx_word *weights;
+    const fx_long *biases;
+} vox54_layer;
+
+/* shifted_deltas.c explains these. d is at most 3. */
+typedef struct {
+    fx_word n, d, p, k;
+} vox54_sdc;
+
+/* What only the C provides. It is all zero for mel cepstra and a codebook. */
+typedef struct {
+    fx_word unused_cepstra; /* none, or all: they then serve only speech detection and shifted deltas */
+    fx_word lpc, lpcc;      /* how many of each: none, or the order of prediction */
+    fx_word double_deltas;  /* 1 or 0 */
+    vox54_sdc sdc;
+    const vox54_layer *projection;
+    fx_word units, cells; /* what the matcher needs of VOX54_MAX_UNITS and VOX54_MAX_CELLS */
+} vox54_extras;
 
 typedef struct {
     fx_long fingerprint;
@@ -56,16 +79,56 @@ typedef struct {
     vox54_layout layout;
     fx_word least_frames; /* of speech, for any verdict */
     fx_word ample_frames; /* of speech, for a score with nothing taken off */
-    fx_word matcher;      /* a vox54_matcher_id */
-    const void *shared;   /* what all the matcher's models share: for vq, the background vox54_codebook */
+    fx_word matcher;      /* its number in VOX54_MATCHERS */
+    const void *shared;   /* what all the matcher's models share: its background */
+    fx_word phrase;       /* 1 if an attempt is one short phrase, which a pause ends */
+    vox54_extras extras;
 } vox54_recipe;
 
-/* A speaker under vq. Under vq-plain a speaker is a vox54_codebook. */
+/* Each matcher's voice and background:
+ *
+ *     vq         vox54_vq_voice         vox54_codebook
+ *     vq-plain   vox54_codebook         none
+ *     gmm        vox54_layer            vox54_layer
+ *     gamma      vox54_layer            vox54_gamma_background
+ *     chmm       vox54_chmm_voice       vox54_layer
+ *     dtw        vox54_dtw_voice        vox54_codebook
+ *     hybrid-nn  vox54_hybrid_nn_voice  none
+ */
 typedef struct {
     fx_word centre_q16;     /* what background speakers gain on average */
     fx_word scale_q10;      /* from gain to standard deviations of theirs */
     const fx_word *offsets; /* width / 2 words a codeword: value j in the high byte, j + width / 2 in the low */
 } vox54_vq_voice;
+
+typedef struct {
+    vox54_layer densities;
+    const fx_word *a, *c_q12; /* for each value of a row; 0 < c <= 4 */
+    const fx_word *top_q10;   /* log2 of the largest x - a */
+} vox54_gamma_background;
+
+typedef struct {
+    vox54_layer gaussians; /* as many for each state in turn */
+    fx_word states;
+    const fx_long *entries_q10, *exits_q10; /* log2 of probabilities, in VOX54_NEVER..0 */
+    const fx_long *moves_q10;               /* likewise: a row for the moves into each state */
+} vox54_chmm_voice;
+
+typedef struct {
+    vox54_layer frames; /* for each frame c of the takes, end to end: (|c|^2 - 2 x.c) / 256 */
+    fx_word takes;
+    const fx_word *lengths; /* each over 4 */
+} vox54_dtw_voice;
+
+typedef struct {
+    vox54_layer first, second; /* their outputs are Q8 */
+    vox54_layer last;          /* Q10 log2 of the odds of each speaker, then of a stranger */
+} vox54_network;
+
+typedef struct {
+    fx_word index; /* of the speaker's class */
+    const vox54_network *network;
+} vox54_hybrid_nn_voice;
 
 typedef struct {
     fx_long fingerprint; /* of the recipe that made it */

@@ -1,16 +1,23 @@
-/* The largest recipe that the state in vox54_state.h can serve. `vox54 export` writes this file again with
- * its recipe's own sizes, so that the chip spends no spare word.
+/* What this build can serve. `vox54 export` writes this file again with its recipe's own matcher and sizes, so that the
+ * chip spends no spare word.
  */
 #ifndef VOX54_LIMITS_H
 #define VOX54_LIMITS_H
+
+/* The register of matchers. A stored model depends on its matcher's number. */
+#define VOX54_MATCHERS(X) X(0, vq_plain) X(1, vq) X(2, gmm) X(3, gamma) X(4, chmm) X(5, dtw) X(6, hybrid_nn)
 
 #define VOX54_MAX_FRAME 1024
 #define VOX54_MAX_HOP 1024
 #define VOX54_MAX_FFT 1024
 #define VOX54_MIN_SEED 4
 #define VOX54_MAX_BANDS 64
-#define VOX54_MAX_CEPSTRA 31
-#define VOX54_MAX_WIDTH 64
+#define VOX54_MAX_ORDER 31    /* of linear prediction */
+#define VOX54_MAX_VALUES 93   /* of a frame: mel cepstra, LPC and LPCC, up to 31 of each */
+#define VOX54_MAX_SHIFTED 640 /* words of past deltas */
+#define VOX54_MAX_WIDTH 128   /* of a row, before any projection */
+#define VOX54_MAX_UNITS 512   /* outputs of a matcher's layer */
+#define VOX54_MAX_CELLS 512   /* of a claim's paths */
 #define VOX54_MAX_TAPS 112
 
 #endif

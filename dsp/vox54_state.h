@@ -13,9 +13,9 @@
 
 /* One analysed frame. Levels are log2 of energy, plus a constant of the recipe. */
 typedef struct {
-    fx_word level_q8;     /* of all the bands together */
-    fx_word strongest_q8; /* of the strongest band, after masking */
-    fx_word cepstra_q9[VOX54_MAX_CEPSTRA];
+    fx_word level_q8;                 /* of all the bands together */
+    fx_word strongest_q8;             /* of the strongest band, after masking */
+    fx_word values[VOX54_MAX_VALUES]; /* Q9 mel cepstra, then any Q11 LPC and LPCC */
 } vox54_frame;
 
 typedef struct {
@@ -42,7 +42,10 @@ typedef struct {
 
 typedef struct {
     fx_longs windowed[VOX54_MAX_FRAME];
-    vox54_fft_scratch fft;
+    union {
+        vox54_fft_scratch fft;
+        fx_pairs pairs[VOX54_MAX_FRAME]; /* for the autocorrelation */
+    } scratch;
     fx_longs power[VOX54_MAX_FFT / 2 + 1];
     fx_longs logs_q10[VOX54_MAX_BANDS + 1]; /* of each band, then of their sum */
     vox54_dc dc;
@@ -66,7 +69,7 @@ typedef struct {
 } vox54_detector;
 
 typedef struct {
-    fx_word mean[VOX54_MAX_CEPSTRA + 1];
+    fx_word mean[VOX54_MAX_VALUES + 1];
     int frames;
 } vox54_running_mean;
 

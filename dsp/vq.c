@@ -2,7 +2,7 @@
  *
  * Moving codeword c by an offset o lowers |x - c|^2 by 2 o.(x - c), less a term that is the same for every voice.
  * That gain is taken over a frame's three nearest codewords, the nearest counted twice, so one search serves any
- * number of speakers. It is below 4 * 64 * 128 * 4094 < 2^27.
+ * number of speakers. It is below 4 * 128 * 128 * 4094 < 2^28.
  *
  * Gain grows with a frame's distance from the codewords. Frames up to an ordinary distance all weigh the same, and
  * stranger ones weigh by their distortion, so that an odd sound cannot buy a high score.

@@ -28,6 +28,23 @@ FX_INLINE fx_longs fx_round_right(fx_longs a, int shift)
     return fx_right(fx_add(a, fx_all((fx_long)1 << (shift - 1))), fx_all(shift));
 }
 
+/* a, held within -limit..limit. */
+FX_INLINE fx_longs fx_clamp(fx_longs a, fx_long limit) { return fx_max(fx_all(-limit), fx_min(a, fx_all(limit))); }
+
+/* The two words of a pair. */
+FX_INLINE fx_longs fx_first(fx_pairs a) { return fx_dot(a, fx_words(fx_all(1), fx_all(0))); }
+FX_INLINE fx_longs fx_second(fx_pairs a) { return fx_dot(a, fx_words(fx_all(0), fx_all(1))); }
+
+/* a b / 2^31, within 4 of the last place, from each one's high word and next 15 bits. |a| < 2^30. */
+FX_INLINE fx_longs fx_mul_q31(fx_longs a, fx_longs b)
+{
+    fx_longs a_high = fx_right(a, fx_all(16)), a_low = fx_right(fx_and(a, fx_all(0xFFFFL)), fx_all(1));
+    fx_longs b_high = fx_right(b, fx_all(16)), b_low = fx_right(fx_and(b, fx_all(0xFFFFL)), fx_all(1));
+    fx_longs high = fx_mul(a_high, b_high), cross = fx_dot(fx_words(a_high, a_low), fx_words(b_low, b_high));
+
+    return fx_add(fx_add(high, high), fx_round_right(cross, 14));
+}
+
 /* The left shift, at most 16, after which a magnitude up to `bound` rounds to a high word of at most 32736.
  * The part in 1024 that this leaves free absorbs later rounding errors. 0 <= bound < 0.999 * 2^31. */
 FX_INLINE fx_longs fx_headroom(fx_longs bound)
@@ -60,6 +77,20 @@ FX_INLINE fx_longs fx_log2_q10(fx_longs a)
     y_q14 = fx_add(fx_round_right(fx_mul(y_q14, x_q15), 15), fx_all(9584));
 
     return fx_add(fx_left(fx_sub(fx_all(30), shift), fx_all(10)), fx_round_right(y_q14, 4));
+}
+
+/* 2^a in Q21, within 2 parts in 10,000 and 1 of the last place. a is Q10, and -2^30 <= a <= 0. */
+FX_INLINE fx_longs fx_exp2_q21(fx_longs a_q10)
+{
+    fx_longs down = fx_sub(fx_all(0), a_q10), x_q10 = fx_and(down, fx_all(1023));
+
+    /* 2^-x for 0 <= x < 1: a cubic that is exact at 0. */
+    fx_longs y_q14 = fx_all(-650);
+    y_q14 = fx_add(fx_round_right(fx_mul(y_q14, x_q10), 10), fx_all(3788));
+    y_q14 = fx_add(fx_round_right(fx_mul(y_q14, x_q10), 10), fx_all(-11331));
+    y_q14 = fx_add(fx_round_right(fx_mul(y_q14, x_q10), 10), fx_all(16384));
+
+    return fx_right(fx_left(y_q14, fx_all(7)), fx_min(fx_right(down, fx_all(10)), fx_all(30)));
 }
 
 #endif

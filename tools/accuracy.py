@@ -1,31 +1,21 @@
-"""Measures every figure in docs/accuracy.md, and prints its tables."""
+"""Measures `vq` in depth, and prints those tables of docs/accuracy.md."""
 
 import tempfile
 from collections.abc import Callable
 from dataclasses import astuple
 from itertools import cycle, product
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from precision import LEVELS_DBFS, cepstral_error
-from sets import SPEECH, door_in, one_microphone
+from sets import ONE_MICROPHONE, SPEECH, Folders, door_in, trial_sets
 from tables import print_table
-from trials import ONE_MICROPHONE, Rates, Site
+from trials import Rates, Site
 
-import vox54
 from vox54.arrays import Array
 
-Folders: TypeAlias = dict[str, tuple[Path, Path]]
 RECIPES = "vq", "vq-plain"
-
-
-def summary_row(recipe: str, name: str, enroll: Path, test: Path) -> list[str]:
-    summary = vox54.evaluate(enroll, test, recipe=recipe).summary
-    low, high = (100 * rate for rate in summary.equal_error_interval)
-    rates = summary.false_accept_rate, summary.miss_rate, summary.top1_identification
-    equal = f"{100 * summary.equal_error_rate:.1f} ({low:.1f} to {high:.1f})"
-    return [f"`{recipe}`", f"`{name}`", equal, f"{summary.min_detection_cost:.2f}", *(f"{100 * r:.1f}" for r in rates)]
 
 
 def cell(rates: Rates, pick: Callable[[Array], Any] = np.mean) -> str:
@@ -38,12 +28,6 @@ def precision() -> None:
     print_table("Precision", ["Peak, dBFS", "SNR, dB", "Worst error"], rows)
 
 
-def all_enrolled(folders: Folders) -> None:
-    header = ["Recipe", "Set", "Equal error (95 % interval)", "Cost", "False accepts", "Misses", "Top-1"]
-    rows = (summary_row(recipe, name, *pair) for recipe in RECIPES for name, pair in folders.items())
-    print_table("All enrolled", header, rows)
-
-
 def few_enrolled(folders: Folders) -> None:
     names = "test-5s", *ONE_MICROPHONE
     sites, plain = ([Site(*folders[name], recipe) for name in names] for recipe in RECIPES)
@@ -52,7 +36,6 @@ def few_enrolled(folders: Folders) -> None:
         rates = [site.verify(people, site_voices) for site in sites]
         rows.append([f"`vq`, {people}{', calibrated' if site_voices else ''}", *map(cell, rates)])
         rows.append(["... worst choice", *(cell(rate, np.max) for rate in rates)])
-    rows += [[f"`vq-plain`, {people}", *(cell(site.verify(people)) for site in plain)] for people in (1, 5)]
     for recipe, group in zip(RECIPES, (sites, plain), strict=True):
         apart = (cell(site.verify(5, others_at=group[0])) for site in group[1:])
         rows.append([f"`{recipe}`, 5, the others elsewhere", "", *apart])
@@ -81,9 +64,5 @@ def other_rooms(folder: Path) -> None:
 if __name__ == "__main__":
     precision()
     with tempfile.TemporaryDirectory() as scratch:
-        read, made = SPEECH / "read", one_microphone(Path(scratch))
-        sets = {name: (read / "enroll", read / name) for name in ("test-5s", "test-15s", "test-room")}
-        sets |= {name: (made / name / "enroll", made / name / "test") for name in ONE_MICROPHONE}
-        all_enrolled(sets)
-        few_enrolled(sets)
-        other_rooms(made / "rooms")
+        few_enrolled(trial_sets(Path(scratch)))
+        other_rooms(Path(scratch, "rooms"))

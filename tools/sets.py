@@ -4,14 +4,25 @@ import sys
 from contextlib import redirect_stdout
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import soundfile
 
+Folders: TypeAlias = dict[str, tuple[Path, Path]]  # each set's enrolment and tests
+
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
 SPEECH = SHARED / "speech"
+ONE_MICROPHONE = "thin", "phone", "office", "door"
+PHRASES: Folders = {
+    word: (SPEECH / "phrase" / word / "enroll", SPEECH / "phrase" / word / "test")
+    for word in ("cancel", "open", "options", "record", "zoom-in")
+}
+PHRASE_FOLDERS = [enroll for enroll, _ in PHRASES.values()], [test for _, test in PHRASES.values()]
+
+# The one-microphone trials use these rooms and this noise, so no recording of them is trained on.
+HELD_OUT = "college-house-living-room", "colonial-bedroom", "rain"
 
 sys.path.append(str(SHARED))
 
@@ -22,11 +33,21 @@ def import_shared(script: str) -> Any:
     return import_module(script)
 
 
-def one_microphone(folder: Path) -> Path:
-    """Writes the sets in which everyone shares a microphone: CHANNEL/enroll and CHANNEL/test."""
+def training_channels() -> tuple[list[Path], list[Path]]:
+    """The rooms and the noises that backgrounds may hear."""
+    rooms, noises = (
+        [path for path in sorted((SPEECH / folder).iterdir()) if not path.name.startswith(HELD_OUT)]
+        for folder in ("rooms", "noise")
+    )
+    return rooms, noises
+
+
+def trial_sets(folder: Path) -> Folders:
+    """Those of free speech. The ones in which everyone shares a microphone are written to `folder`."""
     with redirect_stdout(None):
         import_shared("one_microphone").write_sets(SPEECH, folder)
-    return folder
+    sets = {name: (SPEECH / "read/enroll", SPEECH / "read" / name) for name in ("test-5s", "test-15s", "test-room")}
+    return sets | {name: (folder / name / "enroll", folder / name / "test") for name in ONE_MICROPHONE}
 
 
 def door_in(room: Path, noise: Path, folder: Path) -> tuple[Path, Path]:

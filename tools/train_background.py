@@ -1,17 +1,15 @@
-"""Rebuilds the background that ships with `vq`, from the shared speech."""
+"""Rebuilds the backgrounds that ship with the built-in recipes, or with those named, from the shared speech."""
 
-from sets import SPEECH
+import sys
+
+from sets import SPEECH, training_channels
 
 from vox54.background import build_background
-from vox54.recipe import DATA
-
-# The one-microphone trials use these rooms and this noise, so no recording of them is trained on.
-HELD_OUT = ("college-house-living-room", "colonial-bedroom", "rain")
+from vox54.recipe import BUILT_IN, read_recipe
 
 if __name__ == "__main__":
-    rooms, noises = (
-        [path for path in sorted((SPEECH / folder).iterdir()) if not path.name.startswith(HELD_OUT)]
-        for folder in ("rooms", "noise")
-    )
-    count = build_background(SPEECH / "background", DATA / "vq-background.npz", rooms=rooms, noises=noises)
-    print(f"Learnt from {count} speakers, {len(rooms)} rooms and {len(noises)} noises.")
+    rooms, noises = training_channels()
+    for name in sys.argv[1:] or BUILT_IN:
+        if output := read_recipe(name).background:
+            count = build_background(SPEECH / "background", output, recipe=name, rooms=rooms, noises=noises)
+            print(f"{name} learnt from {count} speakers, {len(rooms)} rooms and {len(noises)} noises.", flush=True)

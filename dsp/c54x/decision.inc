@@ -6,7 +6,14 @@ raw_score       .set    total
 
 heard_enough:
         call    count_speech
-        sub     @r_ample, a
+        ld      @r_ample, b
+        cmpm    @r_phrase, #0
+        bc      compare_speech, tc
+        cmpm    @credit, #0
+        bc      return_zero, ntc
+        ld      @r_least, b
+compare_speech:
+        sub     b, a
         bc      return_zero, alt
         retd
         ld      #1, a

@@ -7,6 +7,7 @@ MAX_CEPSTRA     .set    20
 MAX_TAPS        .set    112
 SPAN            .set    7
 SHAPE           .set    4
+EXTRAS          .set    11              ; words of a vox54_extras
 
 ; The structs of vox54_data.h and vox54.h.
                 .struct
@@ -78,6 +79,8 @@ r_least         .word
 r_ample         .word
 r_matcher       .word
 r_shared        .word
+r_phrase        .word
+r_extras        .word                   ; their words, ORed
 running         .word                   ; whether the start succeeded
 
 ; These start as verifier.inc's table says.
@@ -123,7 +126,7 @@ new_level       .word
 last_band       .word                   ; a "last" is a count less one
 last_static     .word
 last_value      .word
-page_spare      .word   11
+page_spare      .word   9
 
 samples         .word   1+MAX_FRAME
 near_half       .word   FFT+2           ; the two buffers of the FFT; bit reversal needs this one aligned

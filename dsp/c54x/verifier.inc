@@ -22,8 +22,12 @@ AT_MOST .macro  field, limit
 ; Arguments: recipe, claims, claim_count.
 start:  mvdk    *ar2+, ar3
         mvmm    ar1, ar4
-        rpt     #running-1
+        rpt     #r_extras-1
         mvdd    *ar3+, *ar4+
+        ld      #0, a
+        rpt     #EXTRAS-1
+        or      *ar3+, a
+        stl     a, *ar4+
         ld      #0, a
         stl     a, *ar4+
         rpt     #block_sum-zero-1
@@ -34,6 +38,8 @@ start:  mvdk    *ar2+, ar3
         mvdd    *ar2+, *ar4+
         mvdd    *ar2, *ar4
 
+        cmpm    @r_extras, #0
+        bc      return_zero, ntc
         cmpm    @r_fft, #FFT
         bc      return_zero, ntc
         AT_MOST r_frame, MAX_FRAME

@@ -1,10 +1,15 @@
 /* With VOX54_ASSEMBLY defined, vox54.h includes this, and the verifier and resampler are those of kernels.asm.
  *
  * They give the same words as the C, for the matchers vq and vq-plain, with an FFT of 512, a frame of up to 384, up to
- * 32 bands and up to 20 cepstra. vox54_start refuses any other recipe, and state that is not aligned.
+ * 32 bands, up to 20 cepstra and no vox54_extras. vox54_start refuses any other recipe, and state that is not aligned.
  */
 #ifndef VOX54_C54X_H
 #define VOX54_C54X_H
+
+typedef struct {
+    const vox54_model *model;
+    vox54_tally tally;
+} vox54_claim;
 
 typedef struct { fx_long opaque[896]; } vox54_verifier; /* on a multiple of 512 words */
 typedef struct { fx_long opaque[64]; } vox54_resampler; /* on a multiple of 128 */
@@ -20,7 +25,7 @@ typedef struct { fx_long opaque[64]; } vox54_resampler; /* on a multiple of 128 
 
 /* layout.inc takes each field to be one word, and a long to be two at an even address. The build stops otherwise. */
 #ifdef _TMS320C5XX
-typedef char vox54_structs_match_layout_inc[sizeof(vox54_recipe) == 36 && sizeof(vox54_analysis) == 15 &&
+typedef char vox54_structs_match_layout_inc[sizeof(vox54_recipe) == 48 && sizeof(vox54_analysis) == 15 &&
                                             sizeof(vox54_codebook) == 4 && sizeof(vox54_model) == 6 &&
                                             sizeof(vox54_claim) == 8 && sizeof(vox54_filter) == 10 ? 1 : -1];
 #endif

@@ -1,7 +1,7 @@
 """Speaker verification in Q15 fixed point, with the very scores that a TI C54x would give.
 
-`Store` enrols, verifies, exports and simulates. `evaluate` measures error rates, and `profile` the cost on the chip.
-`mfcc`, `lbg` and `distortion` work on arrays.
+`Store` enrols, verifies, exports and simulates. `evaluate` measures error rates, `study` compares them, and
+`profile` gives the cost on the chip. `mfcc`, `lbg` and `distortion` work on arrays.
 """
 
 from importlib import import_module
@@ -23,15 +23,19 @@ if TYPE_CHECKING:
     from vox54.c54x.programs import Run, run_program
     from vox54.c54x.simulation import Simulation
     from vox54.export import export_recorder
+    from vox54.studies import study
+    from vox54.studies.results import Study
 
 # These load on first use, so that `vox54 verify` does not wait for them.
-_FOR_THE_CHIP = {
+_LAZY = {
     "Profile": "c54x.profiling",
     "profile": "c54x.profiling",
     "Run": "c54x.programs",
     "run_program": "c54x.programs",
     "Simulation": "c54x.simulation",
     "export_recorder": "export",
+    "Study": "studies.results",
+    "study": "studies",
 }
 
 __all__ = [
@@ -48,6 +52,7 @@ __all__ = [
     "Run",
     "Simulation",
     "Store",
+    "Study",
     "Verifier",
     "Vox54Error",
     "build_background",
@@ -61,10 +66,11 @@ __all__ = [
     "mfcc",
     "profile",
     "run_program",
+    "study",
 ]
 
 
 def __getattr__(name: str) -> object:
-    if name not in _FOR_THE_CHIP:
+    if name not in _LAZY:
         raise AttributeError(f"module 'vox54' has no attribute {name!r}")
-    return getattr(import_module(f"vox54.{_FOR_THE_CHIP[name]}"), name)
+    return getattr(import_module(f"vox54.{_LAZY[name]}"), name)

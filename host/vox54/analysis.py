@@ -1,5 +1,6 @@
 """The settings that turn samples into cepstra, in human units, and the tables that C needs for them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -11,7 +12,10 @@ from vox54.native import LIMITS
 from vox54.structs import Struct
 
 CEPSTRUM_ONE = 512  # cepstra are Q9
+PREDICTED_ONE = 2048  # LPC and LPCC are Q11
+MAX_CEPSTRA = 31
 DB_PER_OCTAVE = 10 * np.log10(2)
+WINDOWS = {"hamming": np.hamming, "hann": np.hanning, "blackman": np.blackman}
 
 
 def require_range(name: str, value: object, low: float, high: float, *, whole: bool = True) -> None:
@@ -19,6 +23,11 @@ def require_range(name: str, value: object, low: float, high: float, *, whole: b
     if isinstance(value, bool) or not isinstance(value, kinds) or not low <= value <= high:
         kind = "a whole number" if whole else "a number"
         raise Vox54Error(f"{name} must be {kind} from {low:g} to {high:g}, not {value!r}")
+
+
+def require_choice(name: str, value: object, choices: Sequence[str]) -> None:
+    if value not in choices:
+        raise Vox54Error(f"{name} must be one of {', '.join(choices)}, not {value!r}")
 
 
 @dataclass(frozen=True)
@@ -37,6 +46,7 @@ class Analysis:
     dc_removal: bool = False
     floor_db: float = 96
     masking: bool = False
+    window: str = "hamming"
 
     def __post_init__(self) -> None:
         require_range("rate", self.rate, 4000, 48000)
@@ -48,11 +58,12 @@ class Analysis:
             raise Vox54Error(f"a frame of {self.frame} is longer than the FFT of {self.fft}: raise fft or lower frame")
         require_range("hop", self.hop, 1, self.frame)
         require_range("bands", self.bands, 2, LIMITS["bands"])
-        require_range("cepstra", self.cepstra, 1, min(self.bands - 1, LIMITS["cepstra"]))
+        require_range("cepstra", self.cepstra, 1, min(self.bands - 1, MAX_CEPSTRA))
         require_range("high_hz", self.high_hz, 0, self.rate / 2, whole=False)
         require_range("low_hz", self.low_hz, 0, self.top_hz - 1, whole=False)
         require_range("pre_emphasis", self.pre_emphasis, 0, 0.99, whole=False)
         require_range("floor_db", self.floor_db, 10, 96, whole=False)
+        require_choice("window", self.window, list(WINDOWS))
 
     @property
     def top_hz(self) -> float:
@@ -62,6 +73,10 @@ class Analysis:
     def seed(self) -> int:
         """The length of the first transforms, after which radix 4 reaches the FFT's."""
         return 4 if self.fft.bit_length() % 2 else 8
+
+    def taper(self) -> Array:
+        """The window, which is symmetric."""
+        return WINDOWS[self.window](self.frame)
 
     def mel_filters(self) -> Array:
         """(bands, fft / 2) triangles of height 1 on the HTK mel scale. None reaches the Nyquist bin."""
@@ -88,7 +103,7 @@ class Analysis:
 
 @cache
 def analysis_struct(analysis: Analysis) -> Struct:
-    window = np.hamming(analysis.frame)[: (analysis.frame + 1) // 2]
+    window = analysis.taper()[: (analysis.frame + 1) // 2]
     seed = 2 * np.pi * np.outer(np.arange(analysis.seed // 2 + 1), np.arange(analysis.seed)) / analysis.seed
     turns = 2 * np.pi * np.arange(3 * analysis.fft // 8 + 1) / analysis.fft
     weights, _ = analysis.mel_weights()

@@ -25,14 +25,16 @@ class Strangers:
     mean: float
     spread: float
 
-    def given(self, enrolled: Sequence[Array], site: Sequence[Array], false_accepts: float) -> "Strangers":
+    def given(
+        self, enrolled: Sequence[Array], site: Sequence[Array], false_accepts: float, leeway: float
+    ) -> "Strangers":
         """This expectation, updated by the scores of other enrolled people and of voices recorded at the site.
 
         Either group can mislead: people may have enrolled elsewhere, or the site's voices be unlike those who come to
         the door. So the group that calls for the higher threshold prevails, and neither can lower it far.
         """
         estimates = [self._after(voices) for voices in (enrolled, site) if voices] or [self._after([])]
-        estimates.append(Strangers(self.mean - LEEWAY * self.spread, self.spread))
+        estimates.append(Strangers(self.mean - leeway * self.spread, self.spread))
         return max(estimates, key=lambda estimate: estimate.threshold(false_accepts))
 
     def can_learn_from(self, other: "Strangers") -> bool:

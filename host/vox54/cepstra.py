@@ -20,6 +20,7 @@ def mfcc(
     dc_removal: bool = Analysis.dc_removal,
     floor_db: float = Analysis.floor_db,
     masking: bool = Analysis.masking,
+    window: str = Analysis.window,
 ) -> Words:
     """c1 to c18 of each frame of mono int16 `samples`, as int16 (frames, 18) in Q9: divide by 512.
 
@@ -32,6 +33,6 @@ def mfcc(
     (98, 18)
     """
     analysis = Analysis(
-        rate, frame, hop, fft, bands, cepstra, low_hz, high_hz, pre_emphasis, dc_removal, floor_db, masking
+        rate, frame, hop, fft, bands, cepstra, low_hz, high_hz, pre_emphasis, dc_removal, floor_db, masking, window
     )
     return native.cepstra(analysis_struct(analysis), samples)

@@ -7,10 +7,10 @@ import numpy as np
 
 from vox54 import audio as recordings
 from vox54 import native
-from vox54.analysis import CEPSTRUM_ONE
 from vox54.arrays import SCORE_ONE, Array, Arrays, Words
 from vox54.audio import Audio
 from vox54.errors import NotEnoughSpeechError, Vox54Error
+from vox54.matchers.base import Trained
 from vox54.recipe import DEFAULT, PathLike
 from vox54.reference import bit_true, ideal
 from vox54.system import System
@@ -23,6 +23,7 @@ TAPS = {
     "fft": "power",
     "mel": "logs_q10",
     "cepstrum": "cepstra_q9",
+    "lpc": "predicted_q11",
     "speech": "spoken",
     "features": "rows",
 }
@@ -45,20 +46,20 @@ class Check:
     stages: list[Stage]
 
 
-def check(audio: Audio, *, recipe: PathLike = DEFAULT, rate: int | None = None) -> Check:
+def check(audio: Audio, *, recipe: PathLike = DEFAULT, phrase: bool = False, rate: int | None = None) -> Check:
     """Runs `audio` through every back end that this CPU has, and through both references.
 
     The last stage, "score", uses a model trained on the audio's start. It is left out if speech is short.
     """
-    system = System.named(recipe)
+    system = System.named(recipe, phrase)
     samples = recordings.load(audio, to_rate=system.rate, rate=rate)
     if len(samples) < system.recipe.analysis.frame:
         raise NotEnoughSpeechError("the audio is shorter than one frame")
     if len(samples) > MAX_SECONDS * system.rate:
         raise Vox54Error(f"check takes up to {MAX_SECONDS // 60} minutes of audio; give it less")
 
-    exact, snrs, voice = _references(system, samples)
-    runs = [_native(system, samples, voice, backend) for backend in native.BACKENDS]
+    exact, snrs, trained = _references(system, samples)
+    runs = [_native(system, samples, trained.voice if trained else None, backend) for backend in native.BACKENDS]
     stages = [
         Stage(name, words.size, max(count_mismatches(run[name], words) for run in runs), snrs.get(name))
         for name, words in exact.items()
@@ -81,16 +82,8 @@ def _native(system: System, samples: Words, voice: Arrays | None, backend: str) 
 
 def _snrs(system: System, samples: Words, fixed: bit_true.Trace) -> tuple[dict[str, float | None], Array]:
     """Each stage's SNR, and the ideal rows. The ideal algorithm takes only the speech detector's decisions."""
-    settings, layout = system.recipe.analysis, system.struct["layout"]
-    cleaned = ideal.dc(samples) if settings.dc_removal else samples.astype(float)
-    windowed = ideal.window(settings, cleaned)
-    power = ideal.fft(settings, windowed)
-    logs = ideal.mel(settings, power)
-    logs = ideal.mask(logs) if settings.masking else logs
-    cepstra_q9 = ideal.cepstrum(settings, logs) * CEPSTRUM_ONE
-    levels_q8 = (logs[:, -1] / np.log(2) + settings.mel_weights()[1]) * 256
-    rows = ideal.rows(layout, *bit_true.statics_and_slopes(layout, cepstra_q9, levels_q8, fixed.spoken, fixed.peaks))
-
+    settings = system.recipe.analysis
+    cleaned, windowed, power, logs, cepstra_q9, predicted, rows = ideal.trace(system.front_end, samples, fixed.spoken)
     energies = bit_true.frames_of(cleaned, settings.frame, settings.hop)[:, 1:].var(1)
     loud = energies > energies.max() / 1e4
     magnitudes = np.sqrt(fixed.power) * 2.0 ** (fixed.exponent + fixed.shift)[:, None]
@@ -101,32 +94,44 @@ def _snrs(system: System, samples: Words, fixed: bit_true.Trace) -> tuple[dict[s
         "fft": _snr_db(magnitudes[loud], np.sqrt(power[loud])),
         "mel": _snr_db(bands[loud], ideal.relative(settings, logs[loud])),
         "cepstrum": _snr_db(fixed.cepstra[loud], cepstra_q9[loud]),
+        "lpc": _snr_db(fixed.predicted[loud], predicted[loud]),
         "features": _snr_db(fixed.rows, rows),
     }
     return snrs, rows
 
 
-def _references(system: System, samples: Words) -> tuple[dict[str, Array], dict[str, float | None], Arrays | None]:
+def _references(system: System, samples: Words) -> tuple[dict[str, Array], dict[str, float | None], Trained | None]:
     """The bit-true words of each stage, their SNR against the ideal algorithm, and the voice that was scored."""
     fixed = bit_true.trace(system.struct, samples)
     speech = np.r_[fixed.spoken, len(fixed.rows) * fixed.like_speech]
-    words = fixed.cleaned, fixed.windowed, fixed.power, fixed.logs_q10, fixed.cepstra, speech, fixed.rows
+    words = (
+        fixed.cleaned,
+        fixed.windowed,
+        fixed.power,
+        fixed.logs_q10,
+        fixed.cepstra,
+        fixed.predicted,
+        speech,
+        fixed.rows,
+    )
     exact, (snrs, ideal_rows) = dict(zip(TAPS, words, strict=True)), _snrs(system, samples, fixed)
 
-    if voice := _voice_for(system, fixed.rows.astype(np.int16)):
+    if not fixed.predicted.size:
+        del exact["lpc"]
+    if trained := _voice_for(system, fixed.rows.astype(np.int16)):
         matcher, recent = system.matcher, slice(-bit_true.TALLY_FRAMES, None)  # where every frame weighs the same
-        raw_q10 = matcher.bit_true_score_q10(voice, fixed.rows)
+        raw_q10 = matcher.bit_true_score_q10(trained.voice, fixed.rows)
         exact["score"] = np.array([bit_true.decision(system.struct, raw_q10, DOUBT_Q10, len(fixed.rows))])
-        recent_q10 = matcher.bit_true_score_q10(voice, fixed.rows[recent])
-        snrs["score"] = _snr_db(recent_q10 / SCORE_ONE, matcher.ideal_score(voice, ideal_rows[recent]))
-    return exact, snrs, voice
+        recent_q10 = matcher.bit_true_score_q10(trained.voice, fixed.rows[recent])
+        snrs["score"] = _snr_db(recent_q10 / SCORE_ONE, matcher.ideal_score(trained.ideal, ideal_rows[recent]))
+    return exact, snrs, trained
 
 
-def _voice_for(system: System, rows: Words) -> Arrays | None:
+def _voice_for(system: System, rows: Words) -> Trained | None:
     """From as few rows as the matcher takes: a model of the whole would saturate its score, and hide any mismatch."""
     for count in (20, 2 * system.recipe.codebook_size):
         with suppress(NotEnoughSpeechError):
-            return system.matcher.train([rows[:count]]).voice if len(rows) >= system.struct["least_frames"] else None
+            return system.matcher.train([rows[:count]]) if len(rows) >= system.struct["least_frames"] else None
     return None
 
 

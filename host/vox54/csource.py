@@ -19,29 +19,36 @@ def string_literal(text: str) -> str:
     )
 
 
-def definition(name: str, value: Struct | Array) -> str:
-    """A static constant, after those that it points to, which are named after it and their fields."""
+def definition(name: str, value: Struct | Array, defined: dict[Struct, str] | None = None) -> str:
+    """A static constant, after those that it points to, which are named after it and their fields.
+
+    `defined` has the names of structs that earlier definitions wrote, and gains those that this one writes.
+    """
     if isinstance(value, np.ndarray):
         return _array(name, value)
     before: list[str] = []
-    body = _initialiser(name, value, before)
+    body = _initialiser(name, value, before, {} if defined is None else defined)
     return "\n\n".join([*before, f"static const {value.ctype} {name} = {body};"])
 
 
-def _initialiser(name: str, struct: Struct, before: list[str]) -> str:
+def _initialiser(name: str, struct: Struct, before: list[str], defined: dict[Struct, str]) -> str:
     lines = [
-        f"/* {field} */ {_value(f'{name}_{field}', value, pointed_to, before)}"
+        f"/* {field} */ {_value(f'{name}_{field}', value, pointed_to, before, defined)}"
         for field, value, pointed_to in struct.fields()
     ]
     return "{\n" + textwrap.indent(",\n".join(lines), INDENT) + "\n}"
 
 
-def _value(name: str, value: Field, pointed_to: bool, before: list[str]) -> str:
+def _value(name: str, value: Field, pointed_to: bool, before: list[str], defined: dict[Struct, str]) -> str:
     if isinstance(value, Struct) and not pointed_to:
-        return _initialiser(name, value, before)
-    if isinstance(value, Struct | np.ndarray):
-        before.append(definition(name, value))
-        return f"&{name}" if isinstance(value, Struct) else name
+        return _initialiser(name, value, before, defined)
+    if isinstance(value, Struct):
+        if value not in defined:
+            before.append(definition(name, value, defined))
+        return f"&{defined.setdefault(value, name)}"
+    if isinstance(value, np.ndarray):
+        before.append(_array(name, value))
+        return name
     return str(value or 0)
 
 

@@ -11,8 +11,9 @@ from pathlib import Path
 from vox54.arrays import pack, unpack
 from vox54.calibration import DEFAULT_FALSE_ACCEPTS, Strangers
 from vox54.errors import Vox54Error
+from vox54.frontend import Pieces
 from vox54.recipe import Recipe
-from vox54.speakers import Enrolled, Pieces, Speaker
+from vox54.speakers import Enrolled, Speaker
 from vox54.system import System
 
 APPLICATION_ID = int.from_bytes(b"vx54")
@@ -106,6 +107,10 @@ class Database:
         """Those that have speakers."""
         return [self._system(n) for (n,) in self._run("SELECT DISTINCT system FROM speakers ORDER BY 1").fetchall()]
 
+    def count(self, system: System, besides: str) -> int:
+        query = "SELECT count(*) FROM speakers WHERE system = ? AND name != ?"
+        return self._run(query, [system.fingerprint, besides]).fetchone()[0]
+
     def speakers(self, *, name: str | None = None, system: System | None = None) -> list[Speaker]:
         """In order of enrolment."""
         # A condition that also allowed for a null name would make SQLite scan the table, and not use its index.
@@ -128,8 +133,8 @@ class Database:
             for who, fingerprint, voice, seconds, *numbers in rows.fetchall()
         ]
 
-    def panel(self, system: System, size: int) -> list[Enrolled]:
-        """The first people enrolled."""
+    def panel(self, system: System, size: int = -1) -> list[Enrolled]:
+        """The first people enrolled, or all."""
         query = "SELECT name, pieces FROM speakers WHERE system = ? ORDER BY id LIMIT ?"
         rows = self._run(query, [system.fingerprint, size]).fetchall()
         return [(self.speakers(name=name)[0], _unpack_pieces(blob)) for name, blob in rows]
@@ -155,6 +160,12 @@ class Database:
         self._run(
             "INSERT INTO speakers VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             [speaker.name, system.fingerprint, *numbers, speaker.threshold_q10, speaker.doubt_q10, *blobs],
+        )
+
+    def save_voice(self, speaker: Speaker) -> None:
+        self._run(
+            "UPDATE speakers SET prior_mean = ?, prior_spread = ?, doubt_q10 = ?, voice = ? WHERE name = ?",
+            [*astuple(speaker.prior), speaker.doubt_q10, pack(speaker.voice), speaker.name],
         )
 
     def save_threshold(self, speaker: Speaker) -> None:

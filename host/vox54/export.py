@@ -1,7 +1,6 @@
 """Writes a folder of C that verifies the chosen speakers. docs/export.md describes it."""
 
 from collections.abc import Sequence
-from importlib import import_module
 from pathlib import Path
 
 from vox54 import native
@@ -11,6 +10,7 @@ from vox54.c54x.project import project_files
 from vox54.csource import definition, string_literal
 from vox54.errors import Vox54Error
 from vox54.recipe import DEFAULT, PathLike
+from vox54.sources import core_sources, unused_sources
 from vox54.speakers import Speaker
 from vox54.system import System
 from vox54.templates import render
@@ -18,12 +18,6 @@ from vox54.templates import render
 GENERATED = "vox54_tables.h", "vox54_speakers.h", "vox54_core/vox54_limits.h"
 STARTING_POINTS = "example.c", "Makefile"  # users edit these, so they are never overwritten
 PRIVATE = "vox54_speakers.h"  # biometric data
-
-
-def core_sources() -> list[Path]:
-    """The portable core, without the back ends for PCs."""
-    folders = [Path(import_module(f"vox54.{part}").__path__[0]) for part in ("fixedpoint", "dsp")]
-    return [path for folder in folders for path in sorted(folder.glob("*.[ch]")) if "_avx" not in path.name]
 
 
 def export_recorder(folder: PathLike, *, target: str, recipe: PathLike = DEFAULT, assembly: bool = True) -> None:
@@ -52,6 +46,7 @@ def _write(folder: Path, system: System, speakers: Sequence[Speaker], plan: Plan
         plan.require_fit()
     session = native.Session(system.struct, [speaker.model for speaker in speakers])
     session.listen(native.known_signal())
+    sources = core_sources(system.recipe)
     values = {
         "recipe": system.recipe,
         "tables": system.struct,
@@ -59,12 +54,12 @@ def _write(folder: Path, system: System, speakers: Sequence[Speaker], plan: Plan
         "answers": session.outcomes(),
         "bridge": plan and plan.bridge,
         "assembly": plan and plan.assembly,
-        "core": [source.name for source in core_sources() if source.suffix == ".c"],
+        "core": [source.name for source in sources if source.suffix == ".c"],
         "definition": definition,
         "string_literal": string_literal,
     }
 
-    files = {f"vox54_core/{source.name}": source.read_text(encoding="utf-8") for source in core_sources()}
+    files = {f"vox54_core/{source.name}": source.read_text(encoding="utf-8") for source in sources}
     files |= {name: render(Path(name).name, **values) for name in GENERATED}
     starting_points: dict[str, str] = {}
     if speakers:
@@ -77,6 +72,8 @@ def _write(folder: Path, system: System, speakers: Sequence[Speaker], plan: Plan
     try:
         (folder / "vox54_core").mkdir(parents=True, exist_ok=True)
         (folder / PRIVATE).touch(0o600)
+        for name in unused_sources(system.recipe):  # from an earlier export of another recipe
+            (folder / "vox54_core" / name).unlink(missing_ok=True)
         for name, text in files.items():
             (folder / name).write_bytes(text.encode())
     except OSError as error:

@@ -59,9 +59,7 @@ def features(audio: Audio, *, recipe: PathLike | None = None, rate: int | None =
         columns = [f"c{n + 1}" for n in range(analysis.cepstra)]
     else:
         system = System.named(recipe)
-        analysis = system.recipe.analysis
-        columns = [f"c{n + 1}" for n in range(analysis.cepstra)] + ["loudness"] * system.recipe.loudness
-        columns += [f"delta_{name}" for name in columns] * system.recipe.deltas
+        analysis, columns = system.recipe.analysis, system.recipe.columns
         values = system.front_end.rows(recordings.load(audio, to_rate=system.rate, rate=rate))[:, : len(columns)]
     if not len(values):
         raise NotEnoughSpeechError("the audio holds no speech" if recipe else "the audio is shorter than one frame")

@@ -1,10 +1,14 @@
 """Error rates of a set of trials. A score of minus infinity is no-speech, which every threshold rejects."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 
 from vox54.arrays import Array
+
+Interval: TypeAlias = tuple[float, float]
 
 TARGET_PRIOR = 0.01  # of the detection cost, whose two errors cost the same
 RESAMPLINGS = 400
@@ -42,26 +46,47 @@ def curve(scores: Array, genuine: Array) -> Curve:
     return Curve.of(_ranks(scores), genuine.ravel() * 1.0, ~genuine.ravel() * 1.0)
 
 
-def equal_error_interval(scores: Array, claimed: Array, actual: Array) -> tuple[float, float]:
-    """A 95 % interval for scores (claimed, actual), whose axes are labelled with numbers for people.
-
-    It resamples people and not trials, because one person's trials are far from independent. Resampling
-    cannot see errors that a small set happens to lack, so the interval is never narrower than Wilson's for the trials.
+def _resamplings(people: int) -> Iterator[Array]:
+    """How many copies of each person a resampling has. One person's trials are far from independent, so it is people
+    that are drawn. They are drawn alike for every system, which lets differences be paired.
     """
-    people, ranks = max(claimed.max(), actual.max()) + 1, _ranks(scores)
-    genuine, rng = claimed[:, None] == actual, np.random.default_rng(54)
-    rates: list[float] = []
-    while len(rates) < RESAMPLINGS:
-        copies = np.bincount(rng.integers(people, size=people), minlength=people)
-        own, others = genuine * copies[actual], ~genuine * np.outer(copies[claimed], copies[actual])
-        if own.any() and others.any():
-            rates.append(Curve.of(ranks, own.ravel(), others.ravel()).equal_error())
-    low, high = np.quantile(rates, [0.025, 0.975])
-    least_low, least_high = _wilson(curve(scores, genuine).equal_error(), min(genuine.sum(), (~genuine).sum()))
+    rng = np.random.default_rng(54)
+    while True:
+        yield np.bincount(rng.integers(people, size=people), minlength=people)
+
+
+def resampled_equal_errors(scores: Array, actual: Array) -> Array:
+    """For scores (claimed, clips). `actual` numbers each clip's speaker, with the claimed people first."""
+    ranks, genuine = _ranks(scores), np.arange(len(scores))[:, None] == actual
+    weights = (
+        ((genuine * copies[actual]).ravel(), (~genuine * np.outer(copies[: len(scores)], copies[actual])).ravel())
+        for copies in _resamplings(max(len(scores), actual.max() + 1))
+    )
+    rates = (Curve.of(ranks, own, others).equal_error() for own, others in weights if own.any() and others.any())
+    return np.fromiter(rates, float, RESAMPLINGS)
+
+
+def resampled_means(values: Array, actual: Array) -> Array:
+    """Of a value for each clip."""
+    people = np.unique(actual, return_inverse=True)[1]
+    return np.fromiter(
+        (np.average(values, weights=n[people]) for n in _resamplings(people.max() + 1)), float, RESAMPLINGS
+    )
+
+
+def middle(resampled: Array) -> Interval:
+    """Where 95 % lie."""
+    low, high = np.quantile(resampled, [0.025, 0.975])
+    return float(low), float(high)
+
+
+def interval(rate: float, resampled: Array, trials: int) -> Interval:
+    """95 %. Resampling cannot see errors that a small set happens to lack, so it is never narrower than Wilson's."""
+    (low, high), (least_low, least_high) = middle(resampled), _wilson(rate, trials)
     return float(min(low, least_low)), float(max(high, least_high))
 
 
-def _wilson(rate: float, trials: int) -> tuple[float, float]:
+def _wilson(rate: float, trials: int) -> Interval:
     extra = 1.96**2 / trials
     centre, reach = rate + extra / 2, np.sqrt(extra * rate * (1 - rate) + extra**2 / 4)
     return max(centre - reach, 0) / (1 + extra), min((centre + reach) / (1 + extra), 1)

@@ -15,14 +15,13 @@ from vox54.structs import Struct
 
 SHORTLIST: int = lib.VOX54_SHORTLIST
 LIMITS: dict[str, int] = {n.removeprefix("VOX54_MAX_").lower(): getattr(lib, n) for n in dir(lib) if "_MAX_" in n}
+MATCHER_IDS: dict[str, int] = {
+    n.removeprefix("VOX54_MATCHER_").replace("_", "-"): getattr(lib, n) for n in dir(lib) if "_MATCHER_" in n
+}
 VERDICTS = {0: "accept", 1: "reject", 3: "no-speech"}
 _OUTCOME = np.dtype([(name, np.int32) for name, _ in ffi.typeof("vox54_outcome").fields])
 _TABLES = {ffi.string(table.name).decode(): table for table in takewhile(bool, map(lib.vox54_usable_backend, count()))}
 BACKENDS = tuple(_TABLES)
-
-
-def matcher_id(matcher: str) -> int:
-    return getattr(lib, "VOX54_" + matcher.upper().replace("-", "_"))
 
 
 @cache
@@ -117,13 +116,14 @@ class Session:
     def listen(self, samples: Words, taps: Iterable[str] = ()) -> dict[str, Array]:
         """Returns what the stages named by `taps`, which are fields of vox54_taps, made of these samples."""
         samples, analysis = checked_words(samples, "samples", 1), self._recipe["analysis"]
-        frames = len(samples) // analysis["hop"] + 1
+        frames, extras = len(samples) // analysis["hop"] + 1, self._recipe["extras"]
         layouts = {
             "samples": (len(samples), np.int16),
             "windowed": ((frames, analysis["frame"]), np.int32),
             "power": ((frames, analysis["fft"] // 2 + 1), np.int32),
             "logs_q10": ((frames, analysis["bands"] + 1), np.int32),
             "cepstra_q9": ((frames, analysis["cepstra"]), np.int16),
+            "predicted_q11": ((frames, extras["lpc"] + extras["lpcc"]), np.int16),
             "spoken": (frames, np.int16),
             "rows": ((frames, self._recipe["layout"]["width"]), np.int16),
         }

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
@@ -10,10 +10,13 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def each(work: Callable[[Item], Result], items: Sequence[Item], label: str) -> list[Result]:
-    """`work` on every item, in order. Threads suffice: the decoder, the resampler and the core release the GIL."""
+def progress(items: Iterable[Item], label: str, count: int | None = None) -> Iterable[Item]:
     from tqdm import tqdm  # slow to load, and `verify` has no use for it
 
+    return tqdm(items, label, count, leave=False, file=sys.stderr, disable=None, delay=0.5)
+
+
+def each(work: Callable[[Item], Result], items: Sequence[Item], label: str) -> list[Result]:
+    """`work` on every item, in order. Threads suffice: the decoder, the resampler and the core release the GIL."""
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = pool.map(work, items)
-        return list(tqdm(results, label, len(items), leave=False, file=sys.stderr, disable=None, delay=0.5))
+        return list(progress(pool.map(work, items), label, len(items)))

@@ -22,16 +22,16 @@ def render_report(evaluation: Evaluation) -> str:
     return render(
         "report.html",
         summary=evaluation.summary,
-        det=_svg(_det_curve(evaluation)),
-        histograms=_svg(_histograms(evaluation)),
+        det=svg(_det_curve(evaluation)),
+        histograms=svg(_histograms(evaluation)),
         speakers=evaluation.speakers[:MATRIX_LIMIT],
         matrix=_matrix(evaluation),
         cut_to=MATRIX_LIMIT if len(evaluation.people) > MATRIX_LIMIT else None,
     )
 
 
-def _svg(figure: Figure) -> Markup:
-    """The figures hold no text of the user's, so their markup is safe."""
+def svg(figure: Figure) -> Markup:
+    """Matplotlib escapes the text in a figure."""
     text = io.StringIO()
     with rc_context({"svg.fonttype": "none"}):
         figure.savefig(text, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))

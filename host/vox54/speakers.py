@@ -1,6 +1,7 @@
 """Enrolled speakers: training one, and setting their thresholds."""
 
 import math
+import statistics
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -10,19 +11,20 @@ from typing import TypeAlias
 import numpy as np
 
 from vox54 import audio
-from vox54.arrays import SCORE_ONE, WORD_MAX, Array, Arrays, Words
+from vox54.arrays import SCORE_ONE, WORD_MAX, Array, Arrays, Words, to_words
 from vox54.audio import Source
 from vox54.calibration import DOUBT, Strangers
 from vox54.errors import NotEnoughSpeechError, Vox54Error
-from vox54.frontend import LEAST_SECONDS
+from vox54.frontend import Pieces
+from vox54.matchers.base import Trained
 from vox54.parallel import each
+from vox54.speech import durations
 from vox54.structs import Struct
 from vox54.system import System
 
-Pieces: TypeAlias = Sequence[Words]  # one voice's rows, in pieces the length of an attempt
-
-NEEDED_SECONDS = 8  # of speech, to enrol
-ADVISED_SECONDS = 40
+ADVISED_SECONDS = 40  # of free speech
+NEEDED_TAKES, ADVISED_TAKES = 2, 5  # of a phrase
+LONGEST_PHRASE = 5  # seconds of speech
 MAX_NAME = 120  # characters; as UTF-8 they fit the 509 bytes of a C89 string
 PANEL = 40  # the first people enrolled stand in for strangers; more add little, and would cost time quadratically
 KEPT_PIECES = 12  # of each voice, for calibration
@@ -62,18 +64,59 @@ def hear(system: System, source: Source, rate: int | None) -> list[Words]:
     return system.front_end.pieces(audio.read(source, system.rate, rate))
 
 
-def train(name: str, system: System, pieces: Pieces) -> Speaker:
-    """A speaker whose threshold accepts nobody, until `calibrated` sets it."""
-    seconds = system.recipe.seconds(sum(map(len, pieces)))
-    if seconds < NEEDED_SECONDS:
+def enrol(name: str, system: System, pieces: Pieces) -> Enrolled:
+    """A speaker whose threshold accepts nobody, until `calibrated` sets it.
+
+    Where people are trained together, they have no voice until `trained_together` gives it.
+    """
+    if system.recipe.phrase:
+        pieces = sample_of(system, _takes(name, system, pieces))
+    seconds, needed = system.recipe.seconds(sum(map(len, pieces))), durations(system.recipe).needed
+    if seconds < needed:
         raise NotEnoughSpeechError(
-            f"found {seconds:.1f} s of speech for {name}, and enrolment needs {NEEDED_SECONDS} s; record more"
+            f"found {seconds:.1f} s of speech for {name}, and enrolment needs {needed} s; record more"
         )
-    trained = system.matcher.train(pieces)
-    prior = trained.strangers
-    return Speaker(
-        name, system, trained.voice, seconds, prior, prior, WORD_MAX, round(DOUBT * prior.spread * SCORE_ONE)
-    )
+    speaker = Speaker(name, system, {}, seconds, Strangers(0, 0), Strangers(0, 0), WORD_MAX, 0)
+    if not system.matcher.most_together:
+        speaker = _with_voice(speaker, pieces, system.matcher.train(pieces))
+    return speaker, sample_of(system, pieces)
+
+
+def _takes(name: str, system: System, pieces: Pieces) -> Pieces:
+    """Those of about the usual length: a cough, or two takes run together, is no take of the phrase."""
+    usual = statistics.median_high([len(piece) for piece in pieces] or [0])
+    if (seconds := system.recipe.seconds(usual)) > LONGEST_PHRASE:
+        raise Vox54Error(
+            f"{name} speaks for {seconds:.1f} s without a pause, and a phrase lasts up to {LONGEST_PHRASE} s;"
+            " pause for a second between takes, or enrol free speech"
+        )
+    takes = [piece for piece in pieces if usual / 2 <= len(piece) <= usual * 2]
+    if len(takes) < NEEDED_TAKES:
+        raise NotEnoughSpeechError(
+            f"a phrase needs {NEEDED_TAKES} takes of like length, and {name} has {len(takes)};"
+            " give each its own file, or pause for a second between them"
+        )
+    return takes
+
+
+def _with_voice(speaker: Speaker, pieces: Pieces, trained: Trained) -> Speaker:
+    prior = speaker.system.matcher.strangers(pieces, trained)
+    doubt_q10 = int(to_words(DOUBT * prior.spread * SCORE_ONE))
+    return replace(speaker, voice=trained.voice, prior=prior, strangers=prior, doubt_q10=doubt_q10)
+
+
+def require_room(system: System, people: int) -> None:
+    if people > (most := system.matcher.most_together) > 0:
+        raise Vox54Error(f"recipe {system.recipe.name} takes up to {most} people; choose another for more")
+
+
+def trained_together(people: Sequence[Enrolled]) -> list[Enrolled]:
+    """Everyone of one system. If its matcher trains people together, they get new voices, from their kept pieces."""
+    if not people or not (system := people[0][0].system).matcher.most_together:
+        return list(people)
+    require_room(system, len(people))
+    voices = system.matcher.train_together([pieces for _, pieces in people])
+    return [(_with_voice(*person, voice), person[1]) for person, voice in zip(people, voices, strict=True)]
 
 
 def sample_of(system: System, pieces: Pieces) -> list[Words]:
@@ -82,7 +125,7 @@ def sample_of(system: System, pieces: Pieces) -> list[Words]:
     pending: list[Words] = []
     for piece in pieces:
         pending.append(piece)
-        if system.recipe.seconds(sum(map(len, pending))) >= LEAST_SECONDS:
+        if system.recipe.seconds(sum(map(len, pending))) >= durations(system.recipe).least:
             attempts.append(np.concatenate(pending))
             pending = []
     count = min(len(attempts), KEPT_PIECES)
@@ -108,7 +151,8 @@ def calibrated(
             for (other, _), voice in zip(panel, heard, strict=False)
             if other.name != speaker.name and speaker.prior.can_learn_from(other.prior)
         ]
-        strangers = speaker.prior.given(others, [voice[:, column] for voice in heard[len(panel) :]], false_accepts)
+        at_site = [voice[:, column] for voice in heard[len(panel) :]]
+        strangers = speaker.prior.given(others, at_site, false_accepts, system.matcher.leeway)
         threshold_q10 = math.ceil(strangers.threshold(false_accepts) * SCORE_ONE)
         return replace(speaker, strangers=strangers, threshold_q10=min(max(threshold_q10, -WORD_MAX), WORD_MAX))
 

@@ -1,10 +1,12 @@
-"""The limits of the speech detector, which dsp/speech.c explains."""
+"""What counts as speech, which dsp/speech.c explains, and how much of it is enough."""
 
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from vox54.analysis import CEPSTRUM_ONE, DB_PER_OCTAVE, Analysis
+from vox54.recipe import Recipe
 from vox54.structs import Struct
 
 SILENCE_RMS = 0.6  # in the last bit: just above dither
@@ -15,19 +17,37 @@ BREADTH_DB = 3
 VARIETY, MASKED_VARIETY = 4.8, 6.4  # masking makes every sound livelier
 MOVEMENT, MASKED_MOVEMENT = 0.2, 0.24  # the least flux, over ripple
 GRAIN = 1.4  # the least ripple, over flux
+PHRASE_SHARE = 0.75  # of all but the grain: one word need not vary as much as a sentence
+
+
+class Durations(NamedTuple):
+    """Seconds of speech."""
+
+    least: float  # for a verdict
+    ample: float  # for a score with nothing taken off
+    least_piece: float  # for a piece of an enrolment to count
+    needed: float  # to enrol
+
+
+FREE_SPEECH = Durations(1.5, 3.5, 0.6, 8)
+PHRASE = Durations(0.15, 0.3, 0.15, 0.5)
+
+
+def durations(recipe: Recipe) -> Durations:
+    return PHRASE if recipe.phrase else FREE_SPEECH
 
 
 @cache
-def speech_limits(analysis: Analysis) -> Struct:
-    bands, hops = analysis.bands / 26, analysis.frame / analysis.hop / 3
+def speech_limits(analysis: Analysis, phrase: bool) -> Struct:
+    bands, hops, share = analysis.bands / 26, analysis.frame / analysis.hop / 3, PHRASE_SHARE if phrase else 1
     variety, movement = (MASKED_VARIETY, MASKED_MOVEMENT) if analysis.masking else (VARIETY, MOVEMENT)
-    hiss_per_bin = SILENCE_RMS**2 * (1 + analysis.pre_emphasis**2) * np.sum(np.hamming(analysis.frame) ** 2)
+    hiss_per_bin = SILENCE_RMS**2 * (1 + analysis.pre_emphasis**2) * np.sum(analysis.taper() ** 2)
     return Struct(
         "vox54_speech_limits",
         silence_q8=round(np.log2(hiss_per_bin * analysis.mel_weights()[0].sum()) * 256),
-        contrast_q8=round(CONTRAST_DB / DB_PER_OCTAVE * 256),
-        breadth_q8=round(BREADTH_DB * min(bands, 1) / DB_PER_OCTAVE * 256),
-        variety_q9=round(variety * bands**0.5 * CEPSTRUM_ONE),
-        movement_q8=round(movement / max(hops, 1) * 256),
+        contrast_q8=round(share * CONTRAST_DB / DB_PER_OCTAVE * 256),
+        breadth_q8=round(share * BREADTH_DB * min(bands, 1) / DB_PER_OCTAVE * 256),
+        variety_q9=round(share * variety * bands**0.5 * CEPSTRUM_ONE),
+        movement_q8=round(share * movement / max(hops, 1) * 256),
         grain_q8=round(GRAIN * min(hops, 1) * 256),
     )

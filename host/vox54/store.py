@@ -14,9 +14,11 @@ from vox54.c54x import boards
 from vox54.calibration import checked_rate
 from vox54.database import Database, transaction
 from vox54.errors import NotEnoughSpeechError, Vox54Error
+from vox54.frontend import Pieces
 from vox54.parallel import each
 from vox54.recipe import DEFAULT, PathLike
-from vox54.speakers import PANEL, Pieces, Speaker, calibrated, canonical, hear, sample_of, train
+from vox54.speakers import PANEL, Speaker, calibrated, canonical, enrol, hear, require_room, sample_of, trained_together
+from vox54.speech import durations
 from vox54.system import System
 from vox54.verifier import Identification, Result, Verifier, identification, verify_all
 
@@ -32,16 +34,20 @@ class Entry:
     recipe: str
     speech_seconds: float
     threshold: float
+    phrase: bool
 
     @classmethod
     def of(cls, speaker: Speaker) -> "Entry":
-        return cls(speaker.name, speaker.system.recipe.name, speaker.speech_seconds, speaker.threshold)
+        recipe = speaker.system.recipe
+        return cls(speaker.name, recipe.name, speaker.speech_seconds, speaker.threshold, recipe.phrase)
 
 
 @dataclass(frozen=True)
 class Enrolment(Entry):
+    needed_seconds: float
+    takes: int | None  # of a phrase
     without_speech: list[str]  # recordings that were left out
-    moved: list[str]  # other people whose thresholds changed, and whose exports are out of date
+    moved: list[str]  # other people whose thresholds or models changed, and whose exports are out of date
 
 
 @dataclass(frozen=True)
@@ -64,24 +70,41 @@ class Store:
         self.path = Path(path)
 
     def enroll(
-        self, name: str, audio: Audio, *, recipe: PathLike = DEFAULT, replace: bool = False, rate: int | None = None
+        self,
+        name: str,
+        audio: Audio,
+        *,
+        recipe: PathLike = DEFAULT,
+        phrase: bool = False,
+        replace: bool = False,
+        rate: int | None = None,
     ) -> Enrolment:
-        """Trains and stores a model, and sets every threshold that the new voice bears on."""
-        name, system, sources = canonical(name), System.named(recipe), recordings.find(audio)
+        """Trains and stores a model, and sets every threshold that the new voice bears on.
+
+        With `phrase`, the audio is takes of one short phrase: a recording each, or with pauses between.
+        """
+        name, system, sources = canonical(name), System.named(recipe, phrase), recordings.find(audio)
         with transaction(self.path) as database:
             _replaced(database, name, replace)
+            require_room(system, database.count(system, besides=name) + 1)
         heard = _hear_all(system, sources, rate)
-        pieces = [piece for pieces in heard for piece in pieces]
-        speaker = train(name, system, pieces)
+        speaker, kept = enrol(name, system, [piece for pieces in heard for piece in pieces])
 
         with transaction(self.path, write=True, create=True) as database:
             replaced = _replaced(database, name, replace)
             database.remove(name)
-            database.add(speaker, sample_of(system, pieces))
+            database.add(speaker, kept)
             systems = {s.system.fingerprint: s.system for s in [*replaced, speaker]}.values()
-            moved = [other for other in _recalibrate(database, systems, None if replaced else name) if other != name]
+            moved = [other for other in _regroup(database, systems, None if replaced else name) if other != name]
             entry = Entry.of(self._speaker(database, name))
-        return Enrolment(**vars(entry), without_speech=_without_speech(sources, heard), moved=moved)
+        needed, takes = durations(system.recipe).needed, len(kept) if entry.phrase else None
+        return Enrolment(
+            **vars(entry),
+            needed_seconds=needed,
+            takes=takes,
+            without_speech=_without_speech(sources, heard),
+            moved=moved,
+        )
 
     def verify(self, name: str, audio: Audio, *, rate: int | None = None) -> Result:
         """Whether `audio` is the person `name`. Several recordings are heard as one."""
@@ -139,11 +162,11 @@ class Store:
             return [Entry.of(speaker) for speaker in database.speakers()]
 
     def remove(self, name: str) -> list[str]:
-        """Erases a person's model and features. Returns the people whose thresholds changed."""
+        """Erases a person's model and features. Returns the people whose thresholds or models changed."""
         with transaction(self.path, write=True) as database:
             speaker = self._speaker(database, name)
             database.remove(speaker.name)
-            return _recalibrate(database, [speaker.system])
+            return _regroup(database, [speaker.system])
 
     def export(
         self, folder: PathLike, *, speakers: Sequence[str] = (), target: str | None = None, assembly: bool = True
@@ -232,6 +255,20 @@ def _hear_site(systems: list[System], audio: Audio, rate: int | None) -> tuple[l
             raise NotEnoughSpeechError("the site recordings hold too little speech; the thresholds are unchanged")
         voices += [(system, pieces) for pieces in found]
     return voices, _without_speech(sources, heard)
+
+
+def _regroup(database: Database, systems: Iterable[System], newcomer: str | None = None) -> list[str]:
+    """After someone has come or gone. Returns the names whose thresholds or models changed."""
+    moved = []
+    for system in systems:
+        if system.matcher.most_together:
+            for speaker, _ in trained_together(database.panel(system)):
+                database.save_voice(speaker)
+                moved.append(speaker.name)
+            _recalibrate(database, [system])
+        else:
+            moved += _recalibrate(database, [system], newcomer)
+    return moved
 
 
 def _recalibrate(database: Database, systems: Iterable[System], newcomer: str | None = None) -> list[str]:

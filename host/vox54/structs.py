@@ -1,5 +1,6 @@
 """The C structs of dsp/vox54_data.h as Python data. One description serves the native build and `export`."""
 
+import hashlib
 from collections.abc import Iterator
 from typing import Any, TypeAlias
 
@@ -35,8 +36,22 @@ class Struct:
         for name, declared in ffi.typeof(self.ctype).fields:
             yield name, self._fields[name], declared.type.kind == "pointer"
 
+    def digest(self, *more: Field) -> bytes:
+        """A SHA-256 of its values, and of any more."""
+        return hashlib.sha256(b"".join(part for value in (self, *more) for part in _parts(value))).digest()
+
     def is_long(self, name: str) -> bool:
         return dict(ffi.typeof(self.ctype).fields)[name].type is ffi.typeof("fx_long")
+
+
+def _parts(value: Field) -> list[bytes]:
+    """Null fields and structs of zeros have none, so a new option leaves the fingerprints of other recipes alone."""
+    if isinstance(value, Struct):
+        parts = [part for _, field, _ in value.fields() for part in _parts(field)]
+        return parts if any(part != b"0;" for part in parts) else []
+    if isinstance(value, np.ndarray):
+        return [value.tobytes()]
+    return [] if value is None else [b"%d;" % value]
 
 
 def codebook_struct(words: Words) -> Struct:

@@ -1,39 +1,44 @@
 """A system: a recipe together with its background. Models are trained and scored within one."""
 
-import hashlib
 import json
 from collections.abc import Sequence
-
-import numpy as np
 
 from vox54 import native
 from vox54.arrays import SCORE_ONE, Array, Arrays, Words, unpack
 from vox54.errors import Vox54Error
+from vox54.frontend import FrontEnd
 from vox54.matchers import MATCHERS
 from vox54.recipe import PathLike, Recipe, read_recipe
-from vox54.structs import Field, Struct
+from vox54.structs import Struct
+
+ENROLMENT_SETTINGS = "phrase", "iterations"  # a background serves any value of these
+
+
+class NoBackgroundError(Vox54Error):
+    """The recipe has no background that was made for its settings."""
 
 
 class System:
     def __init__(self, recipe: Recipe, background: Arrays) -> None:
         self.recipe, self.background = recipe, background
-        self.matcher = MATCHERS[recipe.matcher](recipe, background)
-        self.front_end = self.matcher.front_end()
-        parts = native.matcher_id(recipe.matcher), self.matcher.shared_struct()
-
-        digest = hashlib.sha256()
-        _feed(digest, self.front_end.struct(0, *parts))
-        _feed(digest, recipe.codebook_size)
-        for name in sorted(background):
-            _feed(digest, background[name])
-        self.fingerprint = int.from_bytes(digest.digest()[:4]) >> 1
+        self.front_end = FrontEnd(recipe, background)
+        self.matcher = matcher = MATCHERS[recipe.matcher](recipe, background)
+        parts = native.MATCHER_IDS[recipe.matcher], matcher.shared_struct(), *matcher.room
+        arrays = (background[name] for name in sorted(background))
+        retraining = recipe.iterations if matcher.most_together else None
+        digest = self.front_end.struct(0, *parts).digest(recipe.codebook_size, retraining, *arrays)
+        self.fingerprint = int.from_bytes(digest[:4]) >> 1
         self.struct = self.front_end.struct(self.fingerprint, *parts)
 
     @classmethod
-    def named(cls, name: PathLike) -> "System":
+    def named(cls, name: PathLike, phrase: bool = False) -> "System":
         """That of a built-in recipe or a TOML file."""
-        recipe = read_recipe(name)
-        return cls(recipe, _read_background(recipe) if needs_background(recipe) else {})
+        recipe = read_recipe(name, {"phrase": True} if phrase else {})
+        try:
+            return cls(recipe, read_background(recipe))
+        except NoBackgroundError as error:
+            command = f"vox54 background SPEECH --recipe {recipe.name} -o FILE.npz"
+            raise Vox54Error(f"{error}; make one with `{command}` and name it in the recipe") from error
 
     @property
     def rate(self) -> int:
@@ -56,30 +61,23 @@ class System:
 
 
 def needs_background(recipe: Recipe) -> bool:
-    if recipe.matcher not in MATCHERS:
-        raise Vox54Error(f"recipe {recipe.name}: matcher must be one of {', '.join(MATCHERS)}, not {recipe.matcher!r}")
-    return MATCHERS[recipe.matcher].needs_background
+    return MATCHERS[recipe.matcher].needs_background or recipe.pca > 0
 
 
-def _feed(digest: "hashlib._Hash", value: Field) -> None:
-    if isinstance(value, Struct):
-        for _, field, _ in value.fields():
-            _feed(digest, field)
-    elif isinstance(value, np.ndarray):
-        digest.update(value.tobytes())
-    elif value is not None:
-        digest.update(b"%d;" % value)
-
-
-def _read_background(recipe: Recipe) -> Arrays:
-    cure = f"make one with `vox54 background SPEECH --recipe {recipe.name} -o FILE.npz` and name it in the recipe"
+def read_background(recipe: Recipe) -> Arrays:
+    """The file that the recipe names, if it needs one."""
+    if not needs_background(recipe):
+        return {}
     if recipe.background is None or not recipe.background.is_file():
-        raise Vox54Error(f"recipe {recipe.name} has no background file at {recipe.background}; {cure}")
+        raise NoBackgroundError(
+            f"recipe {recipe.name} has no background file" + f" at {recipe.background}" * bool(recipe.background)
+        )
     background = unpack(recipe.background.read_bytes(), str(recipe.background))
     if "settings" not in background:
-        raise Vox54Error(f"{recipe.background} is not a background; {cure}")
-    made_for = json.loads(background["settings"].item())
+        raise NoBackgroundError(f"{recipe.background} is not a background")
+    made_for = Recipe.from_settings(json.loads(background["settings"].item()), "").settings()
     for key, value in recipe.settings().items():
-        if made_for.get(key) != value:
-            raise Vox54Error(f"the background was made for {key} = {made_for.get(key)}, not {value}; {cure}")
+        if made_for[key] != value and key not in ENROLMENT_SETTINGS:
+            was, wanted = json.dumps(made_for[key]), json.dumps(value)
+            raise NoBackgroundError(f"the background was made for {key} = {was}, not {wanted}")
     return background

@@ -1,4 +1,4 @@
-"""How `vq`'s statistics vary between speakers and between channels, learnt from background speech."""
+"""How a model's offsets vary between speakers and between channels, learnt from background speech."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,6 @@ import numpy as np
 import scipy
 
 from vox54.arrays import Array, Arrays
-from vox54.matchers.vq import whiten
 
 DIRECTIONS = 32  # kept of the channels, and of the cohort
 
@@ -21,6 +20,12 @@ class Hearings:
     as_recorded: Array  # whether it went through no channel of ours
 
 
+def whiten(whitening: Array, vectors: Array) -> Array:
+    """Applies each codeword's own symmetric matrix to (..., codewords, width), and flattens those two axes."""
+    by_codeword = vectors.reshape(-1, *whitening.shape[:2]).swapaxes(0, 1)
+    return (by_codeword @ whitening).swapaxes(0, 1).reshape(*vectors.shape[:-2], -1)
+
+
 def learn_variation(speakers: Sequence[Hearings]) -> Arrays:
     """What enrolment needs. docs/scoring.md says how it uses each array."""
     wander = np.concatenate([speaker.offsets - speaker.offsets.mean(0) for speaker in speakers])
@@ -29,11 +34,11 @@ def learn_variation(speakers: Sequence[Hearings]) -> Arrays:
     values, vectors = np.linalg.eigh(
         covariances + 0.1 * covariances.mean(0) + np.eye(wander.shape[2], dtype=np.float32)
     )
-    whitening = _in_bytes("whitening", vectors / np.sqrt(values[:, None]) @ vectors.mT)
-    as_stored = whitening["whitening"] * whitening["whitening_step"]
+    whitening = in_bytes("whitening", vectors / np.sqrt(values[:, None]) @ vectors.mT)
+    as_stored = from_bytes(whitening, "whitening")
 
     # Subtracting u u' x from x removes a share of each direction u: the more it stands out, the larger.
-    variances, channels = _principal(whiten(as_stored, wander))
+    variances, channels = principal(whiten(as_stored, wander))
     channels *= np.sqrt(variances / (variances + variances.min()))[:, None]
 
     pulls = whiten(as_stored, np.concatenate([speaker.pulls for speaker in speakers]))
@@ -41,11 +46,11 @@ def learn_variation(speakers: Sequence[Hearings]) -> Arrays:
     mild, harsh = pulls[as_recorded].mean(0), pulls[~as_recorded].mean(0)
     harshness = (harsh - mild) / np.sum((harsh - mild) ** 2)
 
-    variances, directions = _principal(pulls - pulls.mean(0))
+    variances, directions = principal(pulls - pulls.mean(0))
     return {
         **whitening,
-        **_in_bytes("channels", channels),
-        **_in_bytes("cohort", directions * np.sqrt(variances)[:, None]),
+        **in_bytes("channels", channels),
+        **in_bytes("cohort", directions * np.sqrt(variances)[:, None]),
         "cohort_mean": pulls.mean(0),
         "cohort_rest": np.maximum(pulls.var(0) - variances @ directions**2, 0),
         "harshness": harshness,
@@ -53,13 +58,17 @@ def learn_variation(speakers: Sequence[Hearings]) -> Arrays:
     }
 
 
-def _principal(vectors: Array) -> tuple[Array, Array]:
+def principal(vectors: Array) -> tuple[Array, Array]:
     """The largest variances, and their unit directions."""
-    _, singular, directions = scipy.sparse.linalg.svds(vectors, min(DIRECTIONS, vectors.shape[1] // 8), rng=0)
+    _, singular, directions = scipy.sparse.linalg.svds(vectors, max(min(DIRECTIONS, vectors.shape[1] // 8), 1), rng=0)
     return singular**2 / len(vectors), directions
 
 
-def _in_bytes(name: str, matrices: Array) -> Arrays:
+def in_bytes(name: str, matrices: Array) -> Arrays:
     """Eight bits a value, with a step for each item of the first axis."""
     step = np.abs(matrices).max(tuple(range(1, matrices.ndim)), keepdims=True) / 127
     return {name: np.rint(matrices / step).astype(np.int8), f"{name}_step": step.astype(np.float32)}
+
+
+def from_bytes(arrays: Arrays, name: str) -> Array:
+    return arrays[name] * arrays[f"{name}_step"]

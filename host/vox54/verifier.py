@@ -1,12 +1,13 @@
 """Verifying and identifying, on a clip or on a stream."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from vox54 import native
 from vox54.arrays import SCORE_ONE, Words
 from vox54.calibration import spreads_for
 from vox54.speakers import Speaker
+from vox54.speech import durations
 
 # Among n people, each may pass false_accepts / n^1.4. An even share, 1 / n, would still name more strangers as people
 # enrol, because thresholds also shed their caution as more voices are heard.
@@ -25,6 +26,7 @@ class Result:
     score: float | None
     threshold: float
     speech_seconds: float
+    needed_seconds: float  # for a verdict
 
     def __bool__(self) -> bool:
         return self.verdict == "accept"
@@ -43,12 +45,13 @@ class Identification:
 
 
 def _results(session: native.Session, speakers: Sequence[Speaker]) -> list[Result]:
-    seconds = speakers[0].system.recipe.seconds(session.speech_frames)
+    recipe = speakers[0].system.recipe
+    seconds = recipe.seconds(session.speech_frames), durations(recipe).least
     results = []
     for speaker, (score_q10, code) in zip(speakers, session.outcomes()[["score_q10", "verdict"]].tolist(), strict=True):
         verdict = native.VERDICTS[code]
         score = None if verdict == "no-speech" else score_q10 / SCORE_ONE
-        results.append(Result(speaker.name, verdict, score, speaker.threshold, seconds))
+        results.append(Result(speaker.name, verdict, score, speaker.threshold, *seconds))
     return results
 
 
@@ -72,7 +75,7 @@ class Verifier:
 
     @property
     def heard_enough(self) -> bool:
-        """Whether there is ample speech for a verdict."""
+        """Whether there is ample speech for a verdict, or a phrase has ended."""
         return self._session.heard_enough
 
     def result(self) -> Result:
@@ -97,7 +100,7 @@ def identification(
             threshold = speaker.threshold + extra_spreads * speaker.strangers.spread
             margin = -float("inf") if result.score is None else (result.score - threshold) / speaker.strangers.spread
             verdict = "no-speech" if result.score is None else "accept" if margin > 0 else "reject"
-            ranked.append((margin, Result(speaker.name, verdict, result.score, threshold, result.speech_seconds)))
+            ranked.append((margin, replace(result, verdict=verdict, threshold=threshold)))
         rankings.append(ranked)
     ranking = [result for ranked in sorted(rankings, key=lambda ranked: -ranked[0][0]) for _, result in ranked]
     return Identification(ranking[0].speaker if ranking[0] else None, ranking[0].verdict, ranking)

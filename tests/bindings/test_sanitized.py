@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 from compiling import build, make, output_of
 from hypothesis import given
@@ -27,14 +28,27 @@ loudness = true
 deltas = true
 running_mean = true
 codebook_size = 16
+streams = ["mfcc", "lpcc"]
+lpc_order = 31
 """
 FULL_AND_ODD = 'base = "vq-plain"\nrate = 8000\nframe = 127\nhop = 127\nfft = 128\nbands = 15\ncepstra = 13'
 
+SHIFTED = 'base = "vq-plain"\nstreams = ["lpc", "lpcc", "sdc"]\nsdc = "10-3-7-10"\nlpc_order = 4\ndouble_deltas = true'
+CUSTOM = {"largest": LARGEST, "odd": FULL_AND_ODD, "shifted": SHIFTED}
 
-@pytest.mark.parametrize("recipe", ["vq", LARGEST, FULL_AND_ODD], ids=["vq", "largest", "odd"])
-def test_extremes_and_generated_signals_raise_no_finding(demo, tmp_path, recipe_file, recipe):
+
+@pytest.fixture(scope="session")
+def backends(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("backends")
+    return [build(folder / f"{source.stem}.o", [source], "-c") for source in (ROOT / "bindings").glob("*.c")]
+
+
+@pytest.mark.parametrize("recipe", ["vq", "gmm", "sdc-gamma", "lpc-chmm", "hybrid-nn", "dtw", *CUSTOM])
+def test_extremes_and_generated_signals_raise_no_finding(backends, demo, tmp_path, recipe_file, recipe):
     store, export = vox54.Store(tmp_path / "voices.db"), tmp_path / "export"
-    store.enroll("john", demo / "enroll/john", recipe=recipe if recipe == "vq" else recipe_file(recipe))
+    speech = vox54.load(demo / "enroll/john")
+    takes = np.split(speech[:66000], 3) if recipe == "dtw" else speech
+    store.enroll("john", takes, recipe=recipe_file(CUSTOM[recipe]) if recipe in CUSTOM else recipe, rate=11025)
     store.export(export)
     with transaction(store.path) as database:
         [john] = database.speakers()
@@ -49,8 +63,7 @@ def test_extremes_and_generated_signals_raise_no_finding(demo, tmp_path, recipe_
         expected.append([str(session.outcomes()["score_q10"][0])] * len(native.BACKENDS))
     assert len({scores[0] for scores in expected}) > 10
 
-    sources = [Path(__file__).with_name("sanitized.c"), *(ROOT / "bindings").glob("*.c")]
-    program = build(tmp_path / "sanitized", sources, f"-I{export}")
+    program = build(tmp_path / "sanitized", [Path(__file__).with_name("sanitized.c"), *backends], f"-I{export}")
     assert [line.split() for line in output_of(program, *paths).splitlines()] == expected
 
     make(export)  # here the state is cut to the recipe's own sizes

@@ -113,6 +113,12 @@ def test_on_generated_recipes(demo, recipe_file, data):
     assert compare(Kernels(plan), samples).mismatches == {}
 
 
+def test_it_refuses_what_only_the_c_has(recipe_file):
+    system = System.named(recipe_file('base = "vq-plain"\nstreams = ["lpc"]'))
+    with pytest.raises(vox54.Vox54Error, match="refused the recipe"):
+        Kernels(replace(invented(C5416, system), assembly=True)).start()
+
+
 def test_a_tie_goes_to_the_earlier_codeword():
     background = dict(System.named("vq").background)
     background["codebook"] = np.tile(background["codebook"][:16], (8, 1))

@@ -1,12 +1,16 @@
 """The C equals the bit-true model in every word, at every stage, on every back end that this CPU has."""
 
+import re
+
 import numpy as np
 import pytest
-from hypothesis import given, reject
+from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 from signals import extremes, generated
 
 import vox54
+from vox54.analysis import WINDOWS
+from vox54.recipe import STREAMS
 from vox54.reference import bit_true
 
 RATES = {"vq": 12000, "vq-plain": 11025}
@@ -39,12 +43,16 @@ def test_on_generated_signals(samples, recipe):
 
 
 @given(st.data())
+@settings(max_examples=120)
 def test_on_generated_recipes(demo, recipe_file, data):
     draw = data.draw
     rate, fft = draw(st.sampled_from([8000, 11025, 12000, 16000])), draw(st.sampled_from([128, 256, 512, 1024]))
     frame, bands = draw(st.integers(rate // 200, fft)), draw(st.integers(12, 64))
+    streams = draw(st.lists(st.sampled_from(STREAMS), min_size=1, unique=True))
+    sdc = "-".join(str(draw(st.integers(1, most))) for most in (8, 3, 8, 7))
     recipe = recipe_file(
-        'base = "vq-plain"',
+        f'base = "vq-plain"\nstreams = {streams}\nsdc = "{sdc}"\nwindow = "{draw(st.sampled_from(list(WINDOWS)))}"',
+        lpc_order=draw(st.integers(4, 31)),
         rate=rate,
         fft=fft,
         frame=frame,
@@ -54,13 +62,16 @@ def test_on_generated_recipes(demo, recipe_file, data):
         pre_emphasis=draw(st.sampled_from([0, 0.95, 0.99])),
         floor_db=draw(st.sampled_from([35, 96])),
         codebook_size=draw(st.sampled_from([4, 12, 32])),
-        **{key: draw(st.booleans()) for key in ("dc_removal", "masking", "loudness", "deltas", "running_mean")},
+        **{
+            key: draw(st.booleans())
+            for key in ("dc_removal", "masking", "loudness", "deltas", "double_deltas", "running_mean")
+        },
     )
     samples = np.r_[vox54.load(demo / "test/john/1.ogg", to_rate=rate)[: 4 * rate], draw(generated())]
     try:
         assert_exact(vox54.check(samples, recipe=recipe, rate=rate))
     except vox54.Vox54Error as error:
-        if "holds no FFT bin" not in str(error):
+        if not re.search("holds no FFT bin|values in a row", str(error)):
             raise
         reject()
 

@@ -24,7 +24,7 @@ def test_operators_equal_exact_arithmetic(backend, tmp_path):
 
     program = build(tmp_path / "operators", [Path(__file__).with_name("operators.c")], *FLAGS[backend])
     results = np.loadtxt(output_of(program, tmp_path / "values").splitlines(), int)
-    norm, log2_q10, headroom, high, low, product, less, quotient = results.T
+    norm, log2_q10, headroom, high, low, product, less, wide, exp2_q21, words, quotient = results.T
 
     np.testing.assert_array_equal(norm, [31 - abs(value).bit_length() for value in a.tolist()])
     assert np.abs(log2_q10 - 1024 * np.log2(np.maximum(abs(a), 1))).max() < 0.7
@@ -34,4 +34,7 @@ def test_operators_equal_exact_arithmetic(backend, tmp_path):
     np.testing.assert_array_equal(low, 3 * a.astype(np.int16).astype(int) - 2 * b.astype(np.int16).astype(int))
     np.testing.assert_array_equal(product, (a >> 16) * (b >> 16))
     np.testing.assert_array_equal(less, a < b)
+    assert np.abs(wide - (a >> 1) * b / 2**31).max() < 4
+    np.testing.assert_allclose(exp2_q21, 2 ** (21 - (abs(a) >> 14) / 1024), rtol=2e-4, atol=1)
+    np.testing.assert_array_equal(words, a.astype(np.int16).astype(int) - b.astype(np.int16).clip(-999, 999))
     np.testing.assert_array_equal(quotient, np.sign(a) * np.minimum((abs(a) << 14) // (abs(b) + 1), 32767))

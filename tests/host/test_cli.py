@@ -81,7 +81,7 @@ def test_accents_match_however_they_are_typed(run):
         ("enroll new silence.wav", 3, "found 0.0 s of speech for new, and enrolment needs 8 s"),
         ("enroll new test/cori/1.ogg", 3, "enrolment needs 8 s"),
         ("enroll new enroll/john text.wav", 2, "cannot read text.wav"),
-        ("enroll new enroll/john --recipe gmm", 2, "no recipe 'gmm'"),
+        ("enroll new enroll/john --recipe svm", 2, "no recipe 'svm'"),
         ("enroll new enroll/john --db absent/voices.db", 2, "No such file or directory"),
         ("enroll ' ' enroll/john", 2, "a name needs"),
         ("enroll 'a\x1b[2Jb' enroll/john", 2, "no control codes"),

@@ -54,6 +54,18 @@ def test_the_board_and_simulator_pages(clone):
     assert (done.returncode, done.stdout.splitlines()[-1]) == (1, f"reject: score {score:.10f}")
 
 
+def test_the_studies_page(clone):
+    done = subprocess.run(["sh", "-ec", blocks("docs/studies.md", "sh")[0]], capture_output=True, text=True, check=True)
+    assert done.stdout.count("In percent") == 3
+    assert Path("clips/study.html").is_file()
+
+
+def test_the_recipes_page(clone):
+    for recipe in blocks("docs/recipes.md", "toml"):
+        Path("mine.toml").write_text(recipe)
+        assert vox54.check("demo/test/john/1.ogg", recipe="mine.toml").mismatches == 0
+
+
 def test_links_lead_somewhere():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
         for target in re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8")):

@@ -1,10 +1,14 @@
 """The targets, on real speech. docs/accuracy.md has the figures."""
 
+import numpy as np
 import pytest
-from sets import one_microphone
-from trials import ONE_MICROPHONE, Site
+from sets import ONE_MICROPHONE, PHRASES, trial_sets
+from trials import Site
 
 import vox54
+from vox54.recipe import BUILT_IN
+from vox54.studies.laboratory import Laboratory
+from vox54.studies.variants import variants_of
 
 
 def test_vq_on_clean_speech(read):
@@ -18,10 +22,50 @@ def test_vq_in_rooms(read):
     assert vox54.evaluate(read / "enroll", read / "test-room").summary.equal_error_rate <= 0.18
 
 
-def test_vq_plain(read):
-    summary = vox54.evaluate(read / "enroll", read / "test-5s", recipe="vq-plain").summary
-    assert summary.equal_error_rate <= 0.155
-    assert 0.003 <= summary.false_accept_rate <= 0.02
+EQUAL_ERRORS = {
+    "vq-plain": 15.5,
+    "lpc-vq": 13,
+    "lpcc-vq": 9,
+    "mfcc-chmm": 9,
+    "lpc-chmm": 15,
+    "gmm": 4.5,
+    "sdc-gamma": 13,
+    "hybrid-nn": 9,
+}
+
+
+@pytest.fixture(scope="session")
+def sets(shared, tmp_path_factory):
+    return trial_sets(tmp_path_factory.mktemp("sets"))
+
+
+@pytest.fixture(scope="session")
+def summaries():
+    laboratory = Laboratory(None)
+
+    def evaluate(recipe, folders, phrase=False):
+        return laboratory.study([v for pair in folders for v in variants_of(*pair, recipe, phrase=phrase)]).rows
+
+    return evaluate
+
+
+@pytest.mark.parametrize("recipe", EQUAL_ERRORS)
+def test_the_other_recipes(sets, summaries, recipe):
+    clean, *shared = summaries(recipe, [sets[name] for name in ("test-5s", *ONE_MICROPHONE)])
+    assert 100 * clean.equal_error_rate <= EQUAL_ERRORS[recipe]
+    assert recipe != "hybrid-nn" or clean.top1_identification >= 0.85
+    assert 0.003 <= clean.false_accept_rate <= 0.02
+    assert max(row.false_accept_rate for row in shared) <= 0.03
+    assert Site(*sets["door"], recipe).verify(1).false_accepts.mean() <= 3
+
+
+@pytest.mark.parametrize("recipe", BUILT_IN)
+def test_phrases(shared, summaries, recipe):
+    rows = summaries(recipe, PHRASES.values(), phrase=True)
+    assert np.mean([row.false_accept_rate for row in rows]) <= 0.02
+    if recipe == "dtw":
+        assert np.mean([row.equal_error_rate for row in rows]) <= 0.05
+        assert np.mean([row.false_accept_rate for row in rows]) >= 0.003
 
 
 def assert_no_way_in(site):
@@ -36,12 +80,11 @@ def test_strangers_with_their_own_microphones(read):
     assert_no_way_in(Site(read / "enroll", read / "test-5s"))
 
 
-def test_strangers_at_one_microphone(read, tmp_path, subtests):
-    one_microphone(tmp_path)
+def test_strangers_at_one_microphone(read, sets, subtests):
     elsewhere = Site(read / "enroll", read / "test-5s")
     for channel in ONE_MICROPHONE:
         with subtests.test(channel):
-            folders = tmp_path / channel / "enroll", tmp_path / channel / "test"
+            folders = sets[channel]
             site = Site(*folders)
             assert site.verify(5).false_accepts.mean() <= 3
             assert site.verify(5).misses.mean() <= 40

@@ -73,9 +73,11 @@ def test_rates_match_theory_for_normal_scores():
     curve, cuts = metrics.curve(scores, genuine), np.linspace(0, 6, 999)
     assert curve.equal_error() == pytest.approx(norm.sf(1.5), abs=0.005)
     assert curve.min_cost() == pytest.approx(np.min(norm.cdf(cuts - 3) + 99 * norm.sf(cuts)), abs=0.03)
-    low, high = metrics.equal_error_interval(scores, claimed, actual)
+    low, high = metrics.interval(curve.equal_error(), metrics.resampled_equal_errors(scores, actual), genuine.sum())
     assert 0.05 < low < norm.sf(1.5) < high < 0.085
 
 
 def test_a_few_faultless_trials_do_not_claim_certainty():
-    assert metrics.equal_error_interval(np.eye(3), np.arange(3), np.arange(3)) == pytest.approx((0, 0.56), abs=0.01)
+    assert metrics.interval(0, metrics.resampled_equal_errors(np.eye(3), np.arange(3)), 3) == pytest.approx(
+        (0, 0.56), abs=0.01
+    )

@@ -8,6 +8,7 @@
 #include "vox54_speakers.h"
 #include "vox54_stages.h"
 #include "vox54_tables.h"
+#include "vox54_target.h"
 
 typedef char int_has_16_bits[sizeof(int) == 2 ? 1 : -1];
 
@@ -50,8 +51,8 @@ static void put_frame(void)
     put_longs(verifier.analyser.windowed, VOX54_MAX_FRAME);
     put_longs(verifier.analyser.power, VOX54_MAX_FFT / 2 + 1);
     put_longs(verifier.analyser.logs_q10, VOX54_MAX_BANDS + 1);
-    put_words(verifier.analyser.frames[0].cepstra_q9, VOX54_MAX_CEPSTRA);
-    put_words(verifier.rows, verifier.row_count * VOX54_MAX_WIDTH);
+    put_words(verifier.analyser.frames[0].values, VOX54_MAX_VALUES);
+    put_words(verifier.rows, verifier.row_count * vox54_tables.layout.width);
 }
 
 int main(void)
@@ -66,7 +67,7 @@ int main(void)
         put(sample);
 
     claim.model = vox54_speakers[0].model;
-    put(vox54_start_resampler(&resampler, VOX54_FILTER, &vox54_tables, 16000));
+    put(vox54_start_resampler(&resampler, VOX54_FILTER, &vox54_tables, VOX54_CODEC_RATE));
     put(vox54_start(&verifier, &vox54_tables, &claim, 1));
     while (count-- > 0) {
         sample = get();

@@ -56,8 +56,8 @@ static void frame_invariant(vox54_frame *frame)
 {
     HOLDS(frame->level_q8, LEVEL);
     HOLDS(frame->strongest_q8, LEVEL);
-    for (int k = 0; k < VOX54_MAX_CEPSTRA; k++)
-        HOLDS(frame->cepstra_q9[k], CEPSTRUM);
+    for (int k = 0; k < VOX54_MAX_VALUES; k++)
+        HOLDS(frame->values[k], CEPSTRUM);
 }
 
 /* With `checking` clear, each of these makes the state any that is within its part of the invariant. */
@@ -82,7 +82,7 @@ static void means_invariant(void)
     HOLDS(verifier.detector.floor_q8, NOISE_FLOOR);
     for (int k = 0; k < VOX54_SHAPE; k++)
         HOLDS(verifier.detector.shape_q9[k], SHAPE_MEAN);
-    for (int k = 0; k <= VOX54_MAX_CEPSTRA; k++)
+    for (int k = 0; k <= VOX54_MAX_VALUES; k++)
         HOLDS(verifier.mean.mean[k], STATIC_MEAN);
 }
 

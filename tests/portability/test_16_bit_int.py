@@ -7,17 +7,19 @@ from pathlib import Path
 import numpy as np
 import pytest
 from compiling import CC, output_of
+from sets import PHRASES, ROOT
 from signals import extremes
 
 import vox54
 from vox54 import native
+from vox54.c54x.boards import C5402, C5416
 from vox54.c54x.layout import state_words
 from vox54.resampling import filter_struct
 
 HERE = Path(__file__).parent
 AVR_GCC = "avr-gcc", "-mmcu=atmega1284p", "-O2", "-std=c89", "-Wall", "-Wextra", "-Wconversion", "-Werror"
 ALL_THE_RAM = "-Wl,--defsym=__stack=0xFEFF,--defsym=__DATA_REGION_LENGTH__=0xFE00"
-STAGES = "windowed", "power", "logs_q10", "cepstra_q9"
+STAGES = "windowed", "power", "logs_q10", "cepstra_q9", "predicted_q11"
 
 
 @pytest.fixture
@@ -25,22 +27,26 @@ def avr(needs):
     needs(shutil.which("avr-gcc") and Path("/usr/include/simavr").is_dir(), "gcc-avr, avr-libc and libsimavr-dev")
 
 
-@pytest.mark.parametrize("name", ["1255", "plain"])
-def test_every_stage_on_speech_and_extremes(avr, people, speaker_in, read, tmp_path, name):
-    people.export(tmp_path, speakers=[name], target="c5402")
+@pytest.mark.parametrize("recipe", ["vq", "vq-plain", "gmm", "sdc-gamma", "lpc-chmm", "hybrid-nn", "dtw"])
+def test_every_stage_on_speech_and_extremes(avr, speaker_in, read, tmp_path, recipe):
+    store = vox54.Store(tmp_path / "voices.db")
+    store.enroll("one", PHRASES["open"][0] / "ar02" if recipe == "dtw" else read / "enroll/1255", recipe=recipe)
+    speaker = speaker_in(store, "one")
+    board = C5402 if recipe.startswith("vq") else C5416  # the first resamples, and only the second holds the rest
+    store.export(tmp_path, target=board.name)
+    codec_rate = board.codec_rate(speaker.system.rate)
     sources = HERE / "on_avr.c", *tmp_path.glob("vox54_core/*.c")
     output_of(*AVR_GCC, ALL_THE_RAM, f"-I{tmp_path}", f"-I{tmp_path}/vox54_core", *sources, "-o", tmp_path / "core.elf")
     output_of(CC, "-O2", HERE / "run_avr.c", "-lsimavr", "-lelf", "-o", tmp_path / "run_avr")
 
-    speech = vox54.load(read / "test-5s/1255", to_rate=16000)[:36000]
+    speech = vox54.load(read / "test-5s/1255", to_rate=codec_rate)[: 9 * codec_rate // 4]
     samples = np.concatenate([speech, *(signal[-500:] for signal in extremes(2000).values())])
     np.r_[[len(samples)], samples].astype("<i2").tofile(tmp_path / "input")
     output_of(tmp_path / "run_avr", tmp_path / "core.elf", tmp_path / "input", tmp_path / "output")
 
-    speaker = speaker_in(people, name)
     session = native.Session(speaker.system.struct, [speaker.model])
     tapped = session.listen(
-        native.resample(filter_struct(16000, speaker.system.rate), samples), [*STAGES, "spoken", "rows"]
+        native.resample(filter_struct(codec_rate, speaker.system.rate), samples), [*STAGES, "spoken", "rows"]
     )
     rows = iter(tapped["rows"])
     frames = [
@@ -59,9 +65,9 @@ def helpers_of(source, *flags):
     return [name for name in needed if not re.fullmatch(narrow, name)]
 
 
-def test_the_core_needs_no_heap_float_or_64_bit_helper(avr, store, tmp_path):
-    store.export(tmp_path, target="c5416")
-    assert helpers_of(tmp_path / "vox54_core.c", f"-I{tmp_path}/vox54_core") == []
+def test_the_core_needs_no_heap_float_or_64_bit_helper(avr, tmp_path):
+    (tmp_path / "core.c").write_text("".join(f'#include "{source}"\n' for source in ROOT.glob("dsp/*.c")))
+    assert helpers_of(tmp_path / "core.c", f"-I{ROOT}/fixedpoint") == []
 
     (tmp_path / "greedy.c").write_text(
         "#include <stdlib.h>\nvoid *f(float x, long long y) { return malloc((size_t)(x * x) + (size_t)(1 / y)); }"
@@ -73,7 +79,7 @@ def test_the_counted_size_of_the_state_is_the_compilers(avr, store, tmp_path):
     """A pointer has 16 bits here too. The C54x adds a word of padding here and there."""
     store.export(tmp_path, speakers=["john"], target="c5402")
     (tmp_path / "sizes.c").write_text(
-        '#include "vox54_core/vox54.h"\nvox54_verifier verifier;\nvox54_resampler resampler;\n'
+        '#include "vox54_core/vox54.h"\nvox54_verifier verifier;\nvox54_resampler resampler;\nvox54_claim claim;\n'
     )
     helpers_of(tmp_path / "sizes.c")
     sizes = re.findall(r"(\w+) C (\w+)", output_of("avr-nm", tmp_path / "sizes.o"))

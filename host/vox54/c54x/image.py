@@ -56,6 +56,8 @@ def beyond_assembly(board: Board, recipe: Recipe) -> str | None:
     limits, analysis = image(board).symbols, recipe.analysis
     if recipe.matcher not in MATCHERS:
         return f"it has only the matchers {' and '.join(MATCHERS)}"
+    if not recipe.plain_cepstra:
+        return "it has only mel cepstra, loudness and their deltas"
     if analysis.fft != limits["FFT"]:
         return f"it needs fft = {limits['FFT']}, not {analysis.fft}"
     for setting in ("frame", "bands", "cepstra"):

@@ -10,9 +10,8 @@ from vox54.arrays import Array, Words
 from vox54.c54x.image import STAGES, image
 from vox54.c54x.layout import Constants, join_longs, split_longs
 from vox54.c54x.machine import Machine, SimulationError
-from vox54.c54x.memory import Plan
+from vox54.c54x.memory import ASSEMBLY_CLAIM, Plan
 
-CLAIM_WORDS = 8
 CYCLES_PER_CALL = 1_000_000  # far more than a hop takes
 OUTCOME = "score_q10", "verdict", "sum", "weight"
 
@@ -24,14 +23,14 @@ class Kernels:
         self.plan, self.machine = plan, Machine(plan.board, image(plan.board), junk=junk)
         self.verifier, self.resampler = plan.state_origin, plan.state_origin + plan.state["verifier"]
         self.machine["sp"] = self.stack_top = self.claims = plan.data_origin + plan.stack_words
-        self.chunk = self.claims + CLAIM_WORDS * len(plan.models)
+        self.chunk = self.claims + ASSEMBLY_CLAIM * len(plan.models)
         self.cycles = Counter[str]()  # by stage, since the caller last cleared it
         self._taps: dict[str, list[Array]] = defaultdict(list)
         self._stage, self._since = "control", 0
 
         constants = Constants(self.chunk + plan.chunk + plan.ring_words)
         for number, model in enumerate(plan.models.values()):
-            self.machine.write(self.claims + CLAIM_WORDS * number, [constants.place(model)])
+            self.machine.write(self.claims + ASSEMBLY_CLAIM * number, [constants.place(model)])
         self.recipe, self.filter = constants.place(plan.system.struct), constants.place(plan.bridge)
         self.machine.write(constants.origin, constants.words)
         readers = self._readers()
@@ -65,7 +64,7 @@ class Kernels:
 
     def outcome(self, number: int) -> dict[str, int]:
         """The fields of vox54_outcome, for one model."""
-        claim = self.claims + CLAIM_WORDS * number
+        claim = self.claims + ASSEMBLY_CLAIM * number
         results = [self.call(function, self.verifier, claim) for function in ("score_q10", "decide")]
         words = np.array(results).astype(np.int16).tolist()  # of a 16-bit result, C takes only the low word
         return dict(zip(OUTCOME, [*words, *join_longs(self.machine.read(claim + 2, 4)).tolist()], strict=True))

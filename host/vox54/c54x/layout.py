@@ -30,10 +30,13 @@ class Constants:
     def __init__(self, origin: int = 0) -> None:
         self.origin = origin
         self.words: list[int] = []
+        self._placed: dict[Struct, int] = {}
 
     def place(self, value: Field) -> int:
-        """Returns its address."""
+        """Returns its address. A struct is placed once, however many point to it."""
         if isinstance(value, Struct):
+            if value in self._placed:
+                return self._placed[value]
             words, even = self._members(value)
         elif isinstance(value, np.ndarray):
             even = value.dtype == np.int32
@@ -41,7 +44,8 @@ class Constants:
         else:
             return 0
         self.words += [0] * (even and (self.origin + len(self.words)) % 2) + words
-        return self.origin + len(self.words) - len(words)
+        address = self.origin + len(self.words) - len(words)
+        return self._placed.setdefault(value, address) if isinstance(value, Struct) else address
 
     def _members(self, struct: Struct) -> tuple[list[int], bool]:
         """Its words, and whether they hold a long."""
@@ -54,21 +58,23 @@ class Constants:
                 member, even = self._members(value)
             else:
                 even = struct.is_long(name)
-                member = split_longs(struct[name]).tolist() if even else [struct[name]]
+                member = split_longs(struct[name]).tolist() if even else [struct[name] or 0]
             words += [0] * (even and len(words) % 2) + member
             any_long |= even
         return words + [0] * (any_long and len(words) % 2), any_long
 
 
-def words_of(value: Field) -> int:
-    """With all that it points to."""
+def words_of(value: Field, after: Field = None) -> int:
+    """With all that it points to, less what it shares with something placed before it."""
     constants = Constants()
+    constants.place(after)
+    before = len(constants.words)
     constants.place(value)
-    return len(constants.words)
+    return len(constants.words) - before
 
 
 def state_words(limits: str) -> dict[str, int]:
-    """The size of the C's verifier and of its resampler, from the headers and the text of a vox54_limits.h."""
+    """The size of the C's verifier, resampler and claim, from the headers and the text of a vox54_limits.h."""
     from cffi import FFI
 
     folder = Path(import_module("vox54.dsp").__path__[0])
@@ -78,7 +84,7 @@ def state_words(limits: str) -> dict[str, int]:
         text = re.sub(rf"\b{name}\b", value, text)
     ffi = FFI()
     ffi.cdef(BASIC_TYPES + re.sub(r"\bint\b", "fx_word", re.sub(r"^#.*", "", text, flags=re.MULTILINE)))
-    return {name: _size(ffi.typeof(f"vox54_{name}"))[0] for name in ("verifier", "resampler")}
+    return {name: _size(ffi.typeof(f"vox54_{name}"))[0] for name in ("verifier", "resampler", "claim")}
 
 
 def _size(ctype: Any) -> tuple[int, bool]:
@@ -86,6 +92,8 @@ def _size(ctype: Any) -> tuple[int, bool]:
     if ctype.kind == "array":
         words, even = _size(ctype.item)
         return words * ctype.length, even
+    if ctype.kind == "union":
+        return max(_size(field.type) for _, field in ctype.fields)
     if ctype.kind != "struct":
         return (2, True) if ctype.cname == "int32_t" else (1, False)
     total, any_long = 0, False

@@ -15,6 +15,7 @@ from vox54.c54x.image import KERNELS_ORIGIN, SOURCES, beyond_assembly, code_word
 from vox54.c54x.layout import state_words, words_of
 from vox54.errors import Vox54Error
 from vox54.resampling import filter_struct
+from vox54.sources import core_sources
 from vox54.structs import Struct
 from vox54.system import System
 from vox54.templates import render
@@ -25,11 +26,12 @@ ALIGNMENT = 512  # of the verifier
 LEAST_RECORDING = ALIGNMENT
 SPARE = 1024  # left for the user's own data, where there is a choice
 LINKER_SLACK = 32  # in case TI's assembler picks longer forms than GNU's
-FIRMWARE_VARIABLES = 32
+FIRMWARE_VARIABLES = 24  # and a spare claim
 FAR_CODE = 0x28000  # the C5416's SARAM
 STARTUP_TABLES = 512  # stay in the first page, when code is far
 OFF_CHIP_HEAP = 1024  # for the C5402's board library
-PER_SPEAKER = 8 + 6 + 2  # a claim, a known answer, and a line of vox54_speakers
+PER_SPEAKER = 6 + 2  # a known answer, and a line of vox54_speakers
+ASSEMBLY_CLAIM = 8
 
 
 @dataclass(frozen=True)
@@ -84,18 +86,28 @@ class Plan:
 
     @property
     def stack_words(self) -> int:
-        return 256 if self.assembly else 512
+        return 256 if self.assembly else estimates.stack_words(self.system)
 
     @property
     def heap_words(self) -> int:
         return 0 if self.board.upper_ram else OFF_CHIP_HEAP
 
     @cached_property
+    def _sizes_in_c(self) -> dict[str, int]:
+        values = {"recipe": self.system.recipe, "tables": self.system.struct, "bridge": self.bridge}
+        return state_words(render("vox54_limits.h", **values, assembly=False))
+
+    @property
     def state(self) -> dict[str, int]:
         """The words of the verifier and of the resampler."""
-        if self.assembly:
-            return {name: image(self.board).symbols[f"{name.upper()}_WORDS"] for name in ("verifier", "resampler")}
-        return state_words(render("vox54_limits.h", recipe=self.system.recipe, bridge=self.bridge, assembly=False))
+        return {
+            name: image(self.board).symbols[f"{name.upper()}_WORDS"] if self.assembly else self._sizes_in_c[name]
+            for name in ("verifier", "resampler")
+        }
+
+    @property
+    def claim_words(self) -> int:
+        return ASSEMBLY_CLAIM if self.assembly else self._sizes_in_c["claim"]
 
     @property
     def _kernels_end(self) -> int:
@@ -106,20 +118,30 @@ class Plan:
         return self._kernels_end + self.board.upper_ram * STARTUP_TABLES
 
     @cached_property
+    def _network(self) -> Struct | None:
+        """What the models of people trained together share."""
+        together = self.models.values() if self.system.matcher.most_together else []
+        return next((model["voice"]["network"] for model in together), None)
+
+    @cached_property
     def _speaker_words(self) -> list[int]:
-        return [words_of(model) + len(name.encode()) + 1 + PER_SPEAKER for name, model in self.models.items()]
+        fixed = 1 + PER_SPEAKER + self.claim_words
+        return [words_of(model, self._network) + len(name.encode()) + fixed for name, model in self.models.items()]
 
     @cached_property
     def _data(self) -> list[Item]:
         """What lies between the assembly and the state."""
         shared = words_of(self.system.struct["shared"])
+        kind = "codebook" if self.system.matcher.size_setting == "codebook_size" else "model"
+        variables = FIRMWARE_VARIABLES + self.claim_words + estimates.LIBRARY_DATA
         return [
             Item("stack", self.stack_words, basis="estimated"),
             Item("codec buffers", self.ring_words + self.chunk),
-            Item("firmware and library variables", FIRMWARE_VARIABLES + estimates.LIBRARY_DATA, basis="estimated"),
+            Item("firmware and library variables", variables, basis="estimated"),
             Item("speakers", sum(self._speaker_words)),
             Item("front end tables", words_of(self.system.struct) - shared),
-            Item("background codebook", shared),
+            Item(f"background {kind}", shared),
+            Item("network", words_of(self._network)),
             Item("resampler's filter", words_of(self.bridge)),
         ]
 
@@ -176,7 +198,8 @@ class Plan:
 
     def items(self) -> list[Item]:
         cold = "program" if self.board.upper_ram else "off-chip"
-        core = [path for path in SOURCES.parent.glob("*.c") if path.stem == "test_signal" or not self.assembly]
+        core = [path for path in core_sources(self.system.recipe) if path.suffix == ".c"]
+        core = [path for path in core if path.stem == "test_signal" or not self.assembly]
         firmware = [SOURCES / f"{name}.c" for name in ("firmware", "dsk", f"board_{self.board.name}")]
         items = [
             Item("registers", VECTORS),
@@ -194,8 +217,8 @@ class Plan:
 
     def most_speakers(self) -> int:
         """How many models like these would fit."""
-        each = max(self._speaker_words)
-        return max(0, (self.spare_words + sum(self._speaker_words)) // each)
+        most = max(0, (self.spare_words + sum(self._speaker_words)) // max(self._speaker_words))
+        return min(most, self.system.matcher.most_together or most)
 
     def require_fit(self) -> None:
         if self.spare_words >= 0:
@@ -203,18 +226,20 @@ class Plan:
         cures = []
         if self.models and (most := self.most_speakers()):
             cures.append(f"{most} of these {len(self.models)} speakers would fit: choose with --speaker")
-        elif size := self._largest_codebook():
-            cures.append(f"a recipe with codebook_size = {size} would fit one speaker")
+        elif (setting := self.system.matcher.size_setting) and (size := self._largest(setting)):
+            cures.append(f"a recipe with {setting} = {size} would fit one speaker")
         if not self.assembly and Plan.of(self.board, self.system, self.models).spare_words >= 0:
             cures.append("it would fit with the assembly")
         roomy = replace(self.board, upper_ram=True)
         if not self.board.upper_ram and replace(self, board=roomy).spare_words >= 0:
             cures.append("all of it fits --target c5416")
-        raise Vox54Error(f"this is {-self.spare_words:,} words too large for the {self.board.name}; {'; '.join(cures)}")
+        advice = "; ".join(cures) or "choose a smaller recipe"
+        raise Vox54Error(f"this is {-self.spare_words:,} words too large for the {self.board.name}; {advice}")
 
-    def _largest_codebook(self) -> int:
-        """Codebooks and models grow in step with codebook_size."""
-        size = self.system.recipe.codebook_size
+    def _largest(self, setting: str) -> int:
+        """Of a setting that the background and the models grow in step with."""
+        size = getattr(self.system.recipe, setting)
         growing = words_of(self.system.struct["shared"]) + max(self._speaker_words, default=0)
         room = self.spare_words + sum(self._speaker_words) + words_of(self.system.struct["shared"])
-        return max(0, (room - 256) * size // max(growing, 1) // 4 * 4)
+        largest = max(0, (room - 256) * size // max(growing, 1))
+        return largest // 4 * 4 if setting == "codebook_size" else largest

@@ -15,6 +15,8 @@ from vox54.c54x.simulation import compare, mips
 from vox54.recipe import DEFAULT, PathLike
 from vox54.system import System
 
+SAMPLE_ROWS = 512  # enough for the largest codebook, and as many as `dtw` can keep
+
 
 @dataclass(frozen=True)
 class Stage:
@@ -42,22 +44,25 @@ class Profile:
     memory: list[Item]
 
 
-def profile(*, target: str = DEFAULT_TARGET, recipe: PathLike = DEFAULT, assembly: bool = True) -> Profile:
+def cycles_by_stage(plan: Plan) -> dict[str, int]:
     """The assembly is simulated on the known-answer test's signal. Compiled C can only be estimated."""
+    if not plan.assembly:
+        slowdown = 1 if plan.board.upper_ram else estimates.OFF_CHIP_SLOWDOWN
+        return {stage: slowdown * count for stage, count in estimates.cycles(plan.system, plan.bridge).items()}
+    roomy = plan if plan.spare_words >= 0 else replace(plan, board=replace(plan.board, low_ram_end=TOP))
+    worst = compare(Kernels(roomy), native.known_signal()).worst_frame
+    return {stage: worst.get(stage, 0) for stage in STAGES.values()}
+
+
+def profile(*, target: str = DEFAULT_TARGET, recipe: PathLike = DEFAULT, assembly: bool = True) -> Profile:
+    """With the largest model that the recipe makes."""
     board, system = board_named(target), System.named(recipe)
-    signal = native.known_signal()
-    rows = native.Session(system.struct).listen(signal, ["rows"])["rows"]
-    voice = system.matcher.train([np.resize(rows, (4 * system.recipe.codebook_size, system.recipe.width))]).voice
+    rows = native.Session(system.struct).listen(native.known_signal(), ["rows"])["rows"]
+    voice = system.matcher.train([np.resize(rows, (SAMPLE_ROWS, system.recipe.width))]).voice
     plan = Plan.of(board, system, {"speaker": system.model(voice, 0, 0)}, assembly)
 
-    if plan.assembly:
-        roomy = plan if plan.spare_words >= 0 else replace(plan, board=replace(board, low_ram_end=TOP))
-        worst, words, basis = compare(Kernels(roomy), signal).worst_frame, code_words(board), "simulated"
-        cycles = {stage: worst.get(stage, 0) for stage in STAGES.values()}
-    else:
-        slowdown, words, basis = 1 if board.upper_ram else estimates.OFF_CHIP_SLOWDOWN, {}, "estimated"
-        cycles = {stage: slowdown * count for stage, count in estimates.cycles(system, plan.bridge).items()}
-
+    words, basis = (code_words(board), "simulated") if plan.assembly else ({}, "estimated")
+    cycles = cycles_by_stage(plan)
     memory, total = plan.items(), sum(cycles.values())
     return Profile(
         target,

@@ -12,12 +12,14 @@ from vox54.c54x.boards import Board
 from vox54.c54x.image import beyond_assembly
 from vox54.c54x.kernels import OUTCOME, Kernels
 from vox54.c54x.memory import Plan
-from vox54.checking import TAPS, count_mismatches
+from vox54.checking import TAPS as ALL_TAPS
+from vox54.checking import count_mismatches
 from vox54.errors import Vox54Error
 from vox54.speakers import Speaker
 from vox54.system import System
 
 MAX_SECONDS = 600
+TAPS = {stage: tap for stage, tap in ALL_TAPS.items() if stage != "lpc"}
 STAGES = "resampler", *TAPS, "score"
 CHUNKS_A_BLOCK = 200  # are compared at a time
 

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 import click
 
 import vox54
-from vox54.cli import chip, measuring, people
+from vox54.cli import chip, measuring, people, study
 from vox54.cli.common import STATUS
 
 
 @click.group(
-    commands=[*people.COMMANDS, *chip.COMMANDS, *measuring.COMMANDS],
+    commands=[*people.COMMANDS, *chip.COMMANDS, *measuring.COMMANDS, study.study],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="vox54")

@@ -8,7 +8,6 @@ from typing import Any
 import click
 
 import vox54
-from vox54.frontend import LEAST_SECONDS
 from vox54.recipe import BUILT_IN, DEFAULT
 from vox54.store import DEFAULT_PATH
 
@@ -37,6 +36,7 @@ with_store = click.option(
 with_json = click.option("--json", "as_json", is_flag=True, help="Report in JSON.")
 with_rate = click.option("--rate", type=int, metavar="HZ", help="The sample rate of files that do not record it.")
 with_recipe = click.option("--recipe", default=DEFAULT, show_default=True, metavar="R", help=RECIPE_HELP)
+with_phrase = click.option("--phrase", is_flag=True, help="The speech is takes of one short phrase.")
 with_audio = click.argument("audio", nargs=-1, required=True)
 
 
@@ -50,7 +50,7 @@ def table(*rows: Sequence[Any]) -> list[str]:
 
 
 def too_little(result: vox54.Result) -> str:
-    return f"no-speech: found {result.speech_seconds:.1f} s of speech, and a verdict needs {LEAST_SECONDS} s"
+    return f"no-speech: found {result.speech_seconds} s of speech, and a verdict needs {result.needed_seconds} s"
 
 
 def verdict_line(result: "vox54.Result | vox54.Simulation") -> str:

@@ -6,7 +6,17 @@ from typing import Any
 import click
 
 import vox54
-from vox54.cli.common import RECIPE_HELP, STATUS, OutputFile, show, table, with_json, with_rate, with_recipe
+from vox54.cli.common import (
+    RECIPE_HELP,
+    STATUS,
+    OutputFile,
+    show,
+    table,
+    with_json,
+    with_phrase,
+    with_rate,
+    with_recipe,
+)
 from vox54.feature_files import SUFFIXES
 
 
@@ -27,6 +37,7 @@ def features(audio: str, output: str, as_json: bool, **options: Any) -> None:
 @click.command()
 @click.argument("audio")
 @with_recipe
+@with_phrase
 @with_rate
 @with_json
 def check(audio: str, as_json: bool, **options: Any) -> int:
@@ -45,6 +56,7 @@ def check(audio: str, as_json: bool, **options: Any) -> int:
 @click.option("--enroll", required=True, metavar="DIR", help="One subfolder a speaker.")
 @click.option("--test", required=True, metavar="DIR", help="Likewise. People who are not enrolled are strangers.")
 @with_recipe
+@with_phrase
 @click.option("--scores", metavar="CSV", type=OutputFile(".csv"), help="Write every trial.")
 @click.option("--report", metavar="HTML", type=OutputFile(".html", ".htm"), help="Write a page with the curves.")
 @with_rate
@@ -67,7 +79,7 @@ def evaluate(scores: str | None, report: str | None, as_json: bool, **options: A
 @click.option("--noises", multiple=True, metavar="AUDIO", help="Noises, likewise.")
 @with_rate
 def background(output: str, rooms: list[str], noises: list[str], **options: Any) -> None:
-    """Train a background for `vq` on your own speech.
+    """Train a recipe's background on your own speech.
 
     SPEECH has one subfolder a speaker, of people who will not be enrolled.
     """

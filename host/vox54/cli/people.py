@@ -15,11 +15,12 @@ from vox54.cli.common import (
     verdict_line,
     with_audio,
     with_json,
+    with_phrase,
     with_rate,
     with_recipe,
     with_store,
 )
-from vox54.speakers import ADVISED_SECONDS, NEEDED_SECONDS
+from vox54.speakers import ADVISED_SECONDS, ADVISED_TAKES, NEEDED_TAKES
 
 
 def _fraction(text: str) -> float:
@@ -38,6 +39,7 @@ def _notes(moved: Sequence[str], without_speech: Sequence[str] = ()) -> list[str
 @click.argument("name")
 @with_audio
 @with_recipe
+@with_phrase
 @click.option("--replace", is_flag=True, help="Replace NAME's model, if there is one.")
 @with_rate
 @with_store
@@ -45,9 +47,15 @@ def _notes(moved: Sequence[str], without_speech: Sequence[str] = ()) -> list[str
 def enroll(name: str, audio: list[str], store: vox54.Store, as_json: bool, **options: Any) -> None:
     """Train and store a model of NAME's voice."""
     done = store.enroll(name, audio, **options)
-    advice = f"; {ADVISED_SECONDS} s gives fewer misses" if done.speech_seconds < ADVISED_SECONDS else ""
-    line = f"Enrolled {done.name} on {done.speech_seconds:.1f} s of speech ({NEEDED_SECONDS} s needed{advice})."
-    show(as_json, asdict(done) | {"needed_seconds": NEEDED_SECONDS}, [line, *_notes(done.moved, done.without_speech)])
+    if done.takes:
+        advice = f"; {ADVISED_TAKES} give fewer misses" if done.takes < ADVISED_TAKES else ""
+        line = f"Enrolled {done.name} on {done.takes} takes of a phrase ({NEEDED_TAKES} needed{advice})."
+    else:
+        advice = f"; {ADVISED_SECONDS} s gives fewer misses" if done.speech_seconds < ADVISED_SECONDS else ""
+        line = (
+            f"Enrolled {done.name} on {done.speech_seconds:.1f} s of speech ({done.needed_seconds} s needed{advice})."
+        )
+    show(as_json, asdict(done), [line, *_notes(done.moved, done.without_speech)])
 
 
 @click.command()
@@ -106,7 +114,9 @@ def calibrate(audio: list[str], store: vox54.Store, as_json: bool, **options: An
 def list_speakers(store: vox54.Store, as_json: bool) -> None:
     """List the enrolled speakers."""
     entries = store.speakers()
-    rows = [(e.name, e.recipe, f"{e.speech_seconds:4.0f} s", f"{e.threshold:9.3f}") for e in entries]
+    rows = [
+        (e.name, e.recipe + ", phrase" * e.phrase, f"{e.speech_seconds:4.0f} s", f"{e.threshold:9.3f}") for e in entries
+    ]
     lines = (
         table(("name", "recipe", "speech", "threshold"), *rows) if rows else [f"Nobody is enrolled in {store.path}."]
     )

@@ -1,6 +1,5 @@
 """vq: a speaker is an offset for each word of a background codebook. docs/scoring.md gives the method."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,19 +8,30 @@ import numpy as np
 from vox54 import native
 from vox54.arrays import Array, Arrays, Words, to_words
 from vox54.calibration import Strangers
-from vox54.frontend import FrontEnd
+from vox54.codebooks import lbg
+from vox54.corpus import Corpus
+from vox54.frontend import FrontEnd, Pieces
+from vox54.harshness import harshness
 from vox54.matchers.base import Matcher, Trained
+from vox54.recipe import Recipe
 from vox54.reference import bit_true
+from vox54.reference.operators import divide, rounded, saturated
 from vox54.structs import Struct, codebook_struct
+from vox54.variation import Hearings, from_bytes, learn_variation, whiten
 
 PLACE_WEIGHTS = (2, 1, 1)  # of a frame's nearest codewords, as in dsp/vq.c
 ORDINARY = 65536  # likewise
 RELEVANCE = 12 * sum(PLACE_WEIGHTS)  # a codeword moves half way once it has heard 12 frames
+HEARINGS = 8  # of a background speaker's stretch
 
 # What strangers at the speaker's microphone score. Echo and noise, which they share, raise their mean.
 # Harshness is 0 for speech as the background was recorded, and 1 for the average of its random channels.
 STRANGER_MEAN_BY_HARSHNESS = (0.0, 1.15), (0.6, 2.25)
 STRANGER_SPREAD = 1.6
+
+# A model of a phrase knows its sounds too, and scores so high that it would saturate.
+PHRASE_SCALE = 1 / 8
+PHRASE_STRANGERS = Strangers(1.6, 1.35)
 
 
 def _weights(distances: Array, rows: Array) -> Array:
@@ -52,17 +62,28 @@ class Statistics:
         return (self.residuals / self.weight).astype(np.float32)
 
 
-def whiten(whitening: Array, vectors: Array) -> Array:
-    """Applies each codeword's own symmetric matrix to (..., codewords, width), and flattens those two axes."""
-    by_codeword = vectors.reshape(-1, *whitening.shape[:2]).swapaxes(0, 1)
-    return (by_codeword @ whitening).swapaxes(0, 1).reshape(*vectors.shape[:-2], -1)
-
-
 class Vq(Matcher):
     needs_background = True
 
-    def front_end(self) -> FrontEnd:
-        return FrontEnd(self.recipe, self.background["usual"], self.background["scale_q12"])
+    @classmethod
+    def learn(cls, front_end: FrontEnd, corpus: Corpus) -> Arrays:
+        codebook = lbg(corpus.rows(front_end), front_end.recipe.codebook_size)
+        book = codebook_struct(codebook)
+
+        def summarise(pieces: Pieces, hearing: int) -> tuple[Array, Array, bool]:
+            whole, piece = (
+                Statistics.of(rows, book) for rows in (np.concatenate(pieces), pieces[hearing % len(pieces)])
+            )
+            return whole.offsets(), piece.pull(), hearing == 0
+
+        speakers = corpus.hearings(front_end, summarise, HEARINGS)
+        heard = [Hearings(*map(np.array, zip(*summaries, strict=True))) for summaries in speakers]
+        return {"codebook": codebook, **learn_variation(heard)}
+
+    @classmethod
+    def rehearses(cls, recipe: Recipe) -> bool:
+        """The constants above hold for mel cepstra."""
+        return not recipe.plain_cepstra
 
     @cached_property
     def codebook(self) -> Struct:
@@ -71,13 +92,9 @@ class Vq(Matcher):
     def shared_struct(self) -> Struct:
         return self.codebook
 
-    def _matrix(self, name: str) -> Array:
-        return self.background[name] * self.background[f"{name}_step"]
-
-    def train(self, pieces: Sequence[Words]) -> Trained:
-        whitening, channels, cohort = map(self._matrix, ("whitening", "channels", "cohort"))
-        statistics = Statistics.of(np.concatenate(pieces), self.codebook)
-        offsets = statistics.offsets()
+    def train(self, pieces: Pieces) -> Trained:
+        whitening, channels, cohort = (from_bytes(self.background, n) for n in ("whitening", "channels", "cohort"))
+        offsets = Statistics.of(np.concatenate(pieces), self.codebook).offsets()
 
         direction = whiten(whitening, offsets).astype(float)
         direction -= (channels @ direction) @ channels
@@ -86,13 +103,22 @@ class Vq(Matcher):
         to_bytes = 127 / np.abs(weights).max()
         centre = to_bytes * direction @ self.background["cohort_mean"]
         variance = np.sum((cohort @ direction) ** 2) + direction**2 @ self.background["cohort_rest"]
-        voice = {
-            "offsets": np.rint(weights * to_bytes).astype(np.int8),
-            "centre_q16": to_words(centre * 2**16),
-            "scale_q10": to_words(2**4 / (to_bytes * np.sqrt(variance))),  # Q10 score = Q16 ratio * scale / 2^10
-        }
-        harshness = whiten(whitening, statistics.pull()) @ self.background["harshness"] - self.background["mildness"]
-        return Trained(voice, Strangers(float(np.interp(harshness, *STRANGER_MEAN_BY_HARSHNESS)), STRANGER_SPREAD))
+        scale_q10 = 2**4 / (to_bytes * np.sqrt(variance))  # Q10 score = Q16 ratio * scale / 2^10
+        scale_q10 *= PHRASE_SCALE if self.recipe.phrase else 1
+        ideal = {"offsets": weights * to_bytes, "centre_q16": centre * 2**16, "scale_q10": scale_q10}
+        voice = {name: to_words(ideal[name]) for name in ideal} | {"offsets": np.rint(ideal["offsets"]).astype(np.int8)}
+        return Trained(voice, ideal)
+
+    def strangers(self, pieces: Pieces, trained: Trained) -> Strangers:
+        if self.recipe.phrase:
+            return PHRASE_STRANGERS
+        if self.rehearses(self.recipe):
+            mean, rise, spread = self.background["strangers"].tolist()
+            return Strangers(mean + rise * harshness(self.background, pieces), spread)
+        statistics = Statistics.of(np.concatenate(pieces), self.codebook)
+        pull = whiten(from_bytes(self.background, "whitening"), statistics.pull())
+        level = pull @ self.background["harshness"] - self.background["mildness"]
+        return Strangers(float(np.interp(level, *STRANGER_MEAN_BY_HARSHNESS)), STRANGER_SPREAD)
 
     def voice_struct(self, voice: Arrays) -> Struct:
         high, low = np.hsplit(voice["offsets"].astype(np.int16), 2)
@@ -114,10 +140,10 @@ class Vq(Matcher):
 
     def bit_true_score_q10(self, voice: Arrays, rows: Array) -> float:
         gains, weights = self._gains_and_weights(voice, rows)
-        ratio_q16 = bit_true.divide(*bit_true.tally(bit_true.rounded(gains, 8), bit_true.rounded(weights, 8)), 16)
+        ratio_q16 = divide(*bit_true.tally(rounded(gains, 8), rounded(weights, 8)), 16)
         score_q20 = (ratio_q16 - int(voice["centre_q16"])) * int(voice["scale_q10"])
-        return bit_true.saturated(bit_true.rounded(score_q20, 10))
+        return saturated(rounded(score_q20, 10))
 
     def ideal_score(self, voice: Arrays, rows: Array) -> float:
         gains, weights = self._gains_and_weights(voice, rows)
-        return (gains.sum() / weights.sum() * 2**16 - int(voice["centre_q16"])) * int(voice["scale_q10"]) / 2**20
+        return (gains.sum() / weights.sum() * 2**16 - voice["centre_q16"]) * voice["scale_q10"] / 2**20

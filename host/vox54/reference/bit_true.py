@@ -10,46 +10,13 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from vox54.arrays import Array, pad_to_even
+from vox54.reference.operators import floored, log2_q10, rounded, saturated, shift_to_fit
+from vox54.reference.prediction import predicted_q11
 from vox54.structs import Struct
 
-LOG2_QUARTIC_Q14 = -1285, 2546, -5245, 15745, 9584
 REACH = 3
+SLOPE, BEND = (-3, -2, -1, 0, 1, 2, 3), (5, 0, -3, -4, -3, 0, 5)
 TALLY_FRAMES = 8192
-
-
-def floored(value: Any, shift: Any) -> Any:
-    return np.floor(value / 2.0**shift)
-
-
-def rounded(value: Any, shift: Any) -> Any:
-    if np.iscomplexobj(value):
-        return rounded(value.real, shift) + 1j * rounded(value.imag, shift)
-    return np.floor(value / 2.0**shift + 0.5)
-
-
-def saturated(value: Any) -> Any:
-    return np.clip(value, -32768, 32767)
-
-
-def bits(value: Array) -> Array:
-    """The bit length of whole numbers >= 0."""
-    return np.frexp(value)[1]
-
-
-def shift_to_fit(bound: Array) -> Array:
-    return np.maximum(bits(bound + floored(bound, 10)) - 15, 0)
-
-
-def divide(top: float, bottom: float, shift: int) -> float:
-    return np.sign(top) * min(abs(top) * 2.0**shift // bottom, 32767)
-
-
-def log2_q10(value: Array) -> Array:
-    length = bits(value := np.maximum(value, 1))
-    x_q15, y_q14 = floored(value, length - 16) - 49152, np.zeros_like(value)
-    for coefficient in LOG2_QUARTIC_Q14:
-        y_q14 = rounded(y_q14 * x_q15, 15) + coefficient
-    return (length - 1) * 1024 + rounded(y_q14, 4)
 
 
 def frames_of(samples: Array, frame: int, hop: int) -> Array:
@@ -163,30 +130,39 @@ def speech(limits: Struct, logs_q10: Array, cepstra: Array) -> tuple[Array, Arra
     return spoken, peaks, bool((margins > 0).all())
 
 
-def statics_and_slopes(
-    layout: Struct, cepstra: Array, levels: Array, spoken: Array, peaks: Array
+def statics_and_changes(
+    recipe: Struct, values: Array, levels: Array, spoken: Array, peaks: Array
 ) -> tuple[Array, Array]:
-    """The values of each scored frame, before the mean is removed, and their unscaled deltas."""
-    values = np.c_[cepstra, levels] if layout["loudness"] else cepstra
-    middle = np.flatnonzero(spoken) - REACH
-    statics = values[middle]
+    """The statics of each scored frame, before the mean is removed; and all its deltas, before they are rounded."""
+    layout, extras, middle = recipe["layout"], recipe["extras"], np.flatnonzero(spoken) - REACH
+    tracks = np.c_[values, levels][:, extras["unused_cepstra"] : values.shape[1] + layout["loudness"]]
+    statics, around = tracks[middle], tracks[middle[:, None] + np.arange(-REACH, REACH + 1)]
     if layout["loudness"]:
         statics[:, -1] -= peaks[middle + REACH]
-    reach = np.arange(-REACH, REACH + 1)
-    return statics, reach @ values[middle[:, None] + reach]
+
+    changes = [taps @ around / 4 for taps in [SLOPE] * layout["deltas"] + [BEND] * extras["double_deltas"]]
+    n, d, p, k = (extras["sdc"][letter] for letter in "ndpk")
+    for block in reversed(range(k)):
+        at = np.maximum(middle - block * p, REACH)
+        changes.append((values[at + d, :n] - values[at - d, :n]) * (middle - block * p >= REACH)[:, None])
+    return statics, np.hstack([statics[:, :0], *changes])
 
 
-def scaled(layout: Struct, statics: Array, deltas: Array) -> Array:
+def scaled(layout: Struct, statics: Array, changes: Array) -> Array:
     """Rows before they are rounded and limited."""
-    return pad_to_even(np.c_[statics, deltas] if layout["deltas"] else statics) * layout["scale_q12"] / 2**12
+    return pad_to_even(np.c_[statics, changes]) * layout["scale_q12"] / 2**12
 
 
-def rows(layout: Struct, statics: Array, slopes: Array) -> Array:
+def rows(recipe: Struct, statics: Array, changes: Array) -> Array:
+    layout, projection = recipe["layout"], recipe["extras"]["projection"]
     if layout["running_mean"]:
-        mean, statics = layout["usual"].astype(float), statics.copy()
+        mean, statics = layout["usual"][: statics.shape[1]].astype(float), statics.copy()
         for n, values in enumerate(statics):
             statics[n], mean = saturated(values - mean), follow(mean, values, min(n + 41, 512))
-    return rounded(scaled(layout, statics, saturated(rounded(slopes, 2))), 0).clip(-2047, 2047)
+    found = rounded(scaled(layout, statics, saturated(rounded(changes)))).clip(-2047, 2047)
+    if projection:
+        found = rounded(found @ projection["weights"].T + projection["biases"], projection["shift"]).clip(-2047, 2047)
+    return found
 
 
 class Trace(NamedTuple):
@@ -197,15 +173,15 @@ class Trace(NamedTuple):
     shift: Array
     logs_q10: Array
     cepstra: Array
+    predicted: Array
     spoken: Array
-    peaks: Array
     like_speech: bool
     rows: Array
 
 
 def trace(recipe: Struct, samples: Array) -> Trace:
     """The whole front end."""
-    analysis, layout = recipe["analysis"], recipe["layout"]
+    analysis, extras = recipe["analysis"], recipe["extras"]
     cleaned = dc(samples) if analysis["dc_removal"] else samples
     windowed, exponent = window(analysis, cleaned)
     power, shift = fft(analysis, windowed)
@@ -213,8 +189,9 @@ def trace(recipe: Struct, samples: Array) -> Trace:
     logs_q10 = mask(logs_q10) if analysis["masking"] else logs_q10
     cepstra = cepstrum(analysis, logs_q10)
     spoken, peaks, like_speech = speech(recipe["speech"], logs_q10, cepstra)
-    found = rows(layout, *statics_and_slopes(layout, cepstra, rounded(logs_q10[:, -1], 2), spoken, peaks))
-    return Trace(cleaned, windowed, exponent, power, shift, logs_q10, cepstra, spoken, peaks, like_speech, found)
+    predicted, levels = predicted_q11(windowed, extras["lpc"], extras["lpcc"]), rounded(logs_q10[:, -1], 2)
+    found = rows(recipe, *statics_and_changes(recipe, np.c_[cepstra, predicted], levels, spoken, peaks))
+    return Trace(cleaned, windowed, exponent, power, shift, logs_q10, cepstra, predicted, spoken, like_speech, found)
 
 
 def search(codebook: Array, rows: Array, keep: int) -> tuple[Array, Array]:

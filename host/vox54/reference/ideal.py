@@ -1,12 +1,17 @@
 """The front end in float64 with no rounding. It bounds the fixed-point error."""
 
+from typing import NamedTuple
+
 import numpy as np
 import scipy
 
-from vox54.analysis import Analysis
+from vox54.analysis import CEPSTRUM_ONE, PREDICTED_ONE, Analysis
 from vox54.arrays import Array
-from vox54.reference.bit_true import dc_offsets, frames_of, scaled
-from vox54.structs import Struct
+from vox54.frontend import FrontEnd
+from vox54.layers import ROW_LIMIT, Layer
+from vox54.reference.bit_true import dc_offsets, frames_of, scaled, statics_and_changes
+
+WHITE_NOISE = 2**-13  # the share of a frame's energy that linear prediction adds
 
 
 def dc(samples: Array) -> Array:
@@ -15,7 +20,7 @@ def dc(samples: Array) -> Array:
 
 def window(analysis: Analysis, samples: Array) -> Array:
     frames = frames_of(samples, analysis.frame, analysis.hop)
-    return (frames[:, 1:] - analysis.pre_emphasis * frames[:, :-1]) * np.hamming(analysis.frame)
+    return (frames[:, 1:] - analysis.pre_emphasis * frames[:, :-1]) * analysis.taper()
 
 
 def fft(analysis: Analysis, windowed: Array) -> Array:
@@ -44,11 +49,60 @@ def cepstrum(analysis: Analysis, logs: Array) -> Array:
     return relative(analysis, logs) @ analysis.dct().T
 
 
-def rows(layout: Struct, statics: Array, slopes: Array) -> Array:
-    """From values in the C's units, to rows in its units."""
-    if layout["running_mean"]:
-        mean, statics = layout["usual"].astype(float), statics.copy()
-        for n, values in enumerate(statics):
-            values -= mean
-            mean += values / min(n + 41, 512)
-    return scaled(layout, statics, slopes / 4).clip(-2047, 2047)
+def lpc(windowed: Array, order: int) -> Array:
+    """(frames, order), by Levinson and Durbin's recursion."""
+    lags = np.array([np.vecdot(windowed[:, lag:], windowed[:, : windowed.shape[1] - lag]) for lag in range(order + 1)])
+    a, error = np.zeros((order, len(windowed))), lags[0] * (1 + WHITE_NOISE) + 1e-9
+    for m in range(order):
+        reflection = (lags[m + 1] - np.sum(a[:m] * lags[m:0:-1], 0)) / error
+        a[:m] -= reflection * a[:m][::-1]
+        a[m], error = reflection, error * (1 - reflection**2)
+    return a.T
+
+
+def lpcc(a: Array) -> Array:
+    c = a.copy()
+    for n in range(a.shape[1]):
+        c[:, n] += (c[:, :n] * a[:, :n][:, ::-1]) @ np.arange(1, n + 1) / (n + 1)
+    return c
+
+
+def less_running_mean(statics: Array, usual: Array) -> Array:
+    mean, statics = usual[: statics.shape[1]].astype(float), statics.copy()
+    for n, values in enumerate(statics):
+        values -= mean
+        mean += values / min(n + 41, 512)
+    return statics
+
+
+class Trace(NamedTuple):
+    """From `cepstra` on, in the C's units."""
+
+    cleaned: Array
+    windowed: Array
+    power: Array
+    logs: Array
+    cepstra: Array
+    predicted: Array
+    rows: Array
+
+
+def trace(front_end: FrontEnd, samples: Array, spoken: Array) -> Trace:
+    """The whole front end. `spoken` is the fixed-point speech detector's decision at each frame."""
+    recipe, analysis, layout = front_end.recipe, front_end.recipe.analysis, front_end.bare["layout"]
+    cleaned = dc(samples) if analysis.dc_removal else samples.astype(float)
+    windowed = window(analysis, cleaned)
+    power = fft(analysis, windowed)
+    logs = mask(mel(analysis, power)) if analysis.masking else mel(analysis, power)
+    cepstra = cepstrum(analysis, logs) * CEPSTRUM_ONE
+    a = lpc(windowed, recipe.order)
+    predicted = np.c_[a[:, : recipe.count("lpc")], lpcc(a[:, : recipe.count("lpcc")])] * PREDICTED_ONE
+
+    levels_q8, decay = logs[:, -1] / np.log(2) * 256, 4 * np.arange(len(logs))
+    peaks_q8 = np.maximum.accumulate(levels_q8 + decay) - decay
+    statics, changes = statics_and_changes(front_end.bare, np.c_[cepstra, predicted], levels_q8, spoken, peaks_q8)
+    statics = less_running_mean(statics, layout["usual"]) if recipe.running_mean else statics
+    rows = scaled(layout, statics, changes).clip(-ROW_LIMIT, ROW_LIMIT)
+    if recipe.pca:
+        rows = Layer.of(front_end.learnt, "ideal_projection")(rows).clip(-ROW_LIMIT, ROW_LIMIT)
+    return Trace(cleaned, windowed, power, logs, cepstra, predicted, rows)

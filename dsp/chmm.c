@@ -1,0 +1,69 @@
+/* chmm: a hidden Markov model with a mixture of Gaussians in each state. The score is how many bits a frame the best
+ * path through it gains on the background mixture, by Viterbi's algorithm.
+ *
+ * A claim holds the log of the best path to each state, less that of the best of all, which goes to the tally. So a
+ * stream can be of any length.
+ */
+#include "vox54_stages.h"
+
+#define GAIN_LIMIT 0x1FFFFL /* of one frame: 128 bits */
+
+/* The best of `paths`, each followed by its move. Both lie in VOX54_NEVER..0. */
+static fx_long best_arrival(const fx_long *paths, const fx_long *moves_q10, int states)
+{
+    fx_long best = VOX54_NEVER;
+    int from;
+
+    for (from = 0; from < states; from++)
+        best = fx_greater(best, paths[from] + moves_q10[from]);
+    return best;
+}
+
+static void viterbi_step(const vox54_chmm_voice *voice, const vox54_unit *gains_q10, int lane, vox54_claim *claim)
+{
+    fx_long next[VOX54_MAX_CELLS], best = VOX54_NEVER;
+    int states = voice->states, s;
+
+    for (s = 0; s < states; s++) {
+        next[s] = claim->tally.frames ? best_arrival(claim->paths, voice->moves_q10 + s * states, states)
+                                      : voice->entries_q10[s];
+        next[s] += gains_q10[s].lanes[lane];
+        best = fx_greater(best, next[s]);
+    }
+    for (s = 0; s < states; s++)
+        claim->paths[s] = fx_greater(next[s] - best, VOX54_NEVER);
+    vox54_add_to_tally(&claim->tally, best, 1);
+}
+
+VOX54_API void vox54_chmm_match(const vox54_recipe *recipe, vox54_claim *claims, int claim_count, const fx_word *rows,
+                                int count)
+{
+    const vox54_layer *background = (const vox54_layer *)recipe->shared;
+    fx_pairs lifted[VOX54_LIFTED_PAIRS];
+    vox54_unit logs_q10[VOX54_MAX_UNITS];
+    fx_longs anyone;
+    int c, s, r;
+
+    vox54_lift_squares(lifted, rows, recipe->layout.width, count);
+    vox54_apply(background, lifted, logs_q10);
+    anyone = vox54_log_sum(logs_q10, background->count);
+    for (c = 0; c < claim_count; c++) {
+        const vox54_chmm_voice *voice = (const vox54_chmm_voice *)claims[c].model->voice;
+        int each = voice->gaussians.count / voice->states;
+
+        vox54_apply(&voice->gaussians, lifted, logs_q10);
+        for (s = 0; s < voice->states; s++)
+            fx_store(logs_q10[s].lanes, fx_clamp(fx_sub(vox54_log_sum(logs_q10 + s * each, each), anyone), GAIN_LIMIT));
+        for (r = 0; r < count; r++)
+            viterbi_step(voice, logs_q10, r, claims + c);
+    }
+}
+
+VOX54_API fx_word vox54_chmm_score(const vox54_recipe *recipe, const vox54_claim *claim)
+{
+    const vox54_chmm_voice *voice = (const vox54_chmm_voice *)claim->model->voice;
+    fx_long ending_q10 = best_arrival(claim->paths, voice->exits_q10, voice->states), frames = claim->tally.weight;
+
+    (void)recipe;
+    return fx_saturate((fx_long)fx_divide(claim->tally.sum, frames, 0) + fx_divide(ending_q10, frames, 0));
+}

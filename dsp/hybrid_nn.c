@@ -1,0 +1,55 @@
+/* hybrid-nn: one feed-forward network, with two hidden layers, names the speaker of each frame or calls them a stranger.
+ * The score is 16 times the mean probability that it gives to the speaker claimed.
+ */
+#include "vox54_stages.h"
+
+#define MOST_ACTIVE_Q8 4095
+
+FX_INLINE fx_longs rectified(const vox54_unit *unit)
+{
+    return fx_min(fx_max(fx_load(unit->lanes), fx_all(0)), fx_all(MOST_ACTIVE_Q8));
+}
+
+/* Leaves the Q10 log2 of each class's odds in `units`, and returns that of their sum. */
+static fx_longs classify(const vox54_network *network, const fx_pairs *row, vox54_unit *units)
+{
+    fx_pairs active[VOX54_MAX_UNITS / 2 + 1];
+    int depth, j;
+
+    vox54_apply(&network->first, row, units);
+    for (depth = 0; depth < 2; depth++) {
+        const vox54_layer *layer = depth == 0 ? &network->second : &network->last;
+
+        for (j = 0; j < layer->width; j += 2)
+            active[j / 2] = fx_words(rectified(units + j), rectified(units + j + 1));
+        vox54_apply(layer, active, units);
+    }
+    return vox54_log_sum(units, network->last.count);
+}
+
+/* Claims that follow each other, and have the same network, share its work. */
+VOX54_API void vox54_hybrid_nn_match(const vox54_recipe *recipe, vox54_claim *claims, int claim_count,
+                                     const fx_word *rows, int count)
+{
+    const vox54_network *network = 0;
+    fx_pairs row[VOX54_ROW_PAIRS];
+    vox54_unit odds_q10[VOX54_MAX_UNITS];
+    fx_longs total_q10 = fx_all(0), share_q21;
+    int c;
+
+    vox54_gather_rows(row, rows, recipe->layout.width, count);
+    for (c = 0; c < claim_count; c++) {
+        const vox54_hybrid_nn_voice *voice = (const vox54_hybrid_nn_voice *)claims[c].model->voice;
+
+        if (voice->network != network)
+            total_q10 = classify(network = voice->network, row, odds_q10);
+        share_q21 = fx_exp2_q21(fx_min(fx_sub(fx_load(odds_q10[voice->index].lanes), total_q10), fx_all(0)));
+        vox54_tally_lanes(&claims[c].tally, fx_round_right(share_q21, 7), count);
+    }
+}
+
+VOX54_API fx_word vox54_hybrid_nn_score(const vox54_recipe *recipe, const vox54_claim *claim)
+{
+    (void)recipe;
+    return fx_divide(claim->tally.sum, claim->tally.weight, 0);
+}

@@ -1,0 +1,65 @@
+"""The operators of fixedpoint/ in float64, which is exact below 2^53. Nothing here wraps."""
+
+from typing import Any
+
+import numpy as np
+
+from vox54.arrays import Array
+
+LOG2_QUARTIC_Q14 = -1285, 2546, -5245, 15745, 9584
+EXP2_CUBIC_Q14 = -650, 3788, -11331, 16384
+
+
+def floored(value: Any, shift: Any) -> Any:
+    return np.floor(value / 2.0**shift)
+
+
+def rounded(value: Any, shift: Any = 0) -> Any:
+    if np.iscomplexobj(value):
+        return rounded(value.real, shift) + 1j * rounded(value.imag, shift)
+    return np.floor(value / 2.0**shift + 0.5)
+
+
+def saturated(value: Any) -> Any:
+    return np.clip(value, -32768, 32767)
+
+
+def bits(value: Array) -> Array:
+    """The bit length of whole numbers >= 0."""
+    return np.frexp(value)[1]
+
+
+def shift_to_fit(bound: Array) -> Array:
+    return np.maximum(bits(bound + floored(bound, 10)) - 15, 0)
+
+
+def divide(top: float, bottom: float, shift: int) -> float:
+    return np.sign(top) * min(abs(top) * 2.0**shift // bottom, 32767)
+
+
+def mul_q31(a: Any, b: Any) -> Array:
+    (a_high, a_low), (b_high, b_low) = (np.divmod(floored(value, 1), 2**15) for value in (a, b))
+    return 2 * a_high * b_high + rounded(a_high * b_low + a_low * b_high, 14)
+
+
+def _polynomial(coefficients: tuple[int, ...], x: Array, shift: int) -> Array:
+    y = np.zeros_like(x)
+    for coefficient in coefficients:
+        y = rounded(y * x, shift) + coefficient
+    return y
+
+
+def log2_q10(value: Array) -> Array:
+    length = bits(value := np.maximum(value, 1))
+    return (length - 1) * 1024 + rounded(_polynomial(LOG2_QUARTIC_Q14, floored(value, length - 16) - 49152, 15), 4)
+
+
+def exp2_q21(value_q10: Array) -> Array:
+    whole, fraction_q10 = np.divmod(-value_q10, 1024)
+    return floored(_polynomial(EXP2_CUBIC_Q14, fraction_q10, 10), np.minimum(whole, 30) - 7)
+
+
+def log_sum_q10(logs_q10: Array) -> Array:
+    """vox54_log_sum, along the last axis."""
+    most = logs_q10.max(-1)
+    return most + log2_q10(exp2_q21(logs_q10 - most[..., None]).sum(-1)) - 21 * 1024

@@ -1,0 +1,121 @@
+"""Runs a study's variants, and does no work twice: not a decoding, a background, a front end's rows or an enrolment."""
+
+import json
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from vox54 import audio
+from vox54.arrays import WORD_MAX, Arrays, Words, to_words
+from vox54.audio import Audio
+from vox54.background import learn_background
+from vox54.corpus import Corpus
+from vox54.errors import Vox54Error
+from vox54.evaluation import Evaluation, enrol_all, people_in, require_trials, run_trials, with_thresholds
+from vox54.frontend import FrontEnd, Pieces
+from vox54.parallel import progress
+from vox54.recipe import PathLike, Recipe
+from vox54.speakers import Speaker
+from vox54.studies.results import Study
+from vox54.studies.variants import Variant
+from vox54.system import ENROLMENT_SETTINGS, NoBackgroundError, System, read_background
+
+
+def with_noise(samples: Words, noise: Words, snr_db: float, seed: int) -> Words:
+    """With a stretch of the noise, at that ratio of their powers. The sum is turned down if it would clip."""
+    stretch = noise.take(np.arange(len(samples)) + seed % len(noise), mode="wrap").astype(float)
+    stretch *= samples.std() / max(stretch.std(), 1e-9) / 10 ** (snr_db / 20) if len(samples) else 0
+    mixed = samples + stretch
+    return to_words(mixed * WORD_MAX / np.abs(mixed).max(initial=WORD_MAX))
+
+
+@contextmanager
+def _naming(variant: Variant) -> Iterator[None]:
+    try:
+        yield
+    except Vox54Error as error:
+        raise type(error)(f"with {variant}: {error}") from error
+
+
+class Laboratory:
+    """`speech`, `rooms` and `noises` train the backgrounds that no file has. It keeps the audio that it has read."""
+
+    def __init__(
+        self, speech: PathLike | None, rooms: Audio | None = None, noises: Audio | None = None, rate: int | None = None
+    ) -> None:
+        self.read = cache(lambda clip, to_rate: audio.read(clip, to_rate, rate))
+        self.people_in = cache(people_in)
+        self.corpus = (
+            None if speech is None else cache(lambda to_rate: Corpus.read(speech, to_rate, rooms, noises, rate))
+        )
+        self._backgrounds: dict[str, Arrays] = {}
+
+    def study(self, variants: Sequence[Variant]) -> Study:
+        for variant in variants:
+            require_trials(self.people_in(variant.enroll), self.people_in(variant.test), variant.enroll, variant.test)
+        systems, by_front_end = [], defaultdict(list)
+        for number, variant in enumerate(progress(variants, "Preparing")):
+            with _naming(variant):
+                systems.append(System(variant.recipe, self._background(variant.recipe)))
+            by_front_end[systems[-1].front_end.bare.digest()].append(number)
+
+        evaluations: dict[int, Evaluation] = {}
+        for numbers in progress(list(by_front_end.values()), "Front ends"):
+            bench = _Bench(self, systems[numbers[0]].front_end)
+            for number in progress(numbers, "Variants"):
+                with _naming(variants[number]):
+                    evaluations[number] = bench.evaluate(systems[number], variants[number])
+        return Study.of([variant.labels for variant in variants], [evaluations[n] for n in range(len(variants))])
+
+    def _background(self, recipe: Recipe) -> Arrays:
+        settings = {name: value for name, value in recipe.settings().items() if name not in ENROLMENT_SETTINGS}
+        if (key := json.dumps([settings, str(recipe.background)])) not in self._backgrounds:
+            try:
+                self._backgrounds[key] = read_background(recipe)
+            except NoBackgroundError as error:
+                if self.corpus is None:
+                    raise Vox54Error(f"{error}; give --background SPEECH to train one") from error
+                self._backgrounds[key] = learn_background(recipe, self.corpus(recipe.analysis.rate))
+        return self._backgrounds[key]
+
+
+class _Bench:
+    """What one front end has made of the recordings, and the people enrolled from that."""
+
+    def __init__(self, laboratory: Laboratory, front_end: FrontEnd) -> None:
+        self.laboratory, self.front_end, self.rate = laboratory, front_end, front_end.recipe.analysis.rate
+        self.pieces, self.rows = cache(self._pieces), cache(self._rows)
+        self.enrolled: dict[object, list[Speaker]] = {}
+
+    def evaluate(self, system: System, variant: Variant) -> Evaluation:
+        conditions, claimed = variant.conditions, self.laboratory.people_in(variant.enroll)
+        tested, names = self.laboratory.people_in(variant.test), list(claimed)[: conditions.speakers]
+        require_trials({name: claimed[name] for name in names}, tested, variant.enroll, variant.test)
+        key = system.fingerprint, system.recipe, variant.enroll, conditions.enroll_seconds, len(names)
+        if key not in self.enrolled:
+            self.enrolled[key] = with_thresholds(
+                enrol_all(system, names, lambda name: self.pieces(tuple(claimed[name]), conditions.enroll_seconds))
+            )
+        heard = conditions.test_seconds, variant.noise, conditions.snr_db
+        return run_trials(self.enrolled[key], tested, lambda clip: self.rows(clip, *heard))
+
+    def _pieces(self, clips: Sequence[Path], seconds: float | None) -> Pieces:
+        pieces, left = [], None if seconds is None else round(seconds * self.rate)
+        for clip in clips:
+            samples = self.laboratory.read(clip, self.rate)[:left]
+            pieces += self.front_end.pieces(samples)
+            left = None if left is None else left - len(samples)
+        return pieces
+
+    def _rows(self, clip: Path, seconds: float | None, noise: Path | None, snr_db: float | None) -> Words:
+        samples = self.laboratory.read(clip, self.rate)[: None if seconds is None else round(seconds * self.rate)]
+        if noise is not None and snr_db is not None:
+            if not (sound := self.laboratory.read(noise, self.rate)).any():
+                raise Vox54Error(f"the noise {audio.describe(noise)} is silent")
+            samples = with_noise(samples, sound, snr_db, zlib.crc32(samples.tobytes()))
+        return self.front_end.rows(samples)

@@ -1,0 +1,56 @@
+"""How noise changes the first twelve coefficients of MFCC and of LPCC."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import scipy
+import soundfile
+from sets import SPEECH
+from trials import recordings
+
+import vox54
+from vox54 import native
+from vox54.arrays import Array, Words
+from vox54.frontend import FrontEnd
+from vox54.recipe import read_recipe
+from vox54.reference.bit_true import REACH
+from vox54.studies.laboratory import with_noise
+
+SNRS_DB = 0, 5, 10, 15, 20, 25
+RATE, COEFFICIENTS, TALKERS = 12000, 12, 8
+TEXTBOOK = {"streams": ["mfcc", "lpcc"], "masking": False, "floor_db": 96}
+
+
+class Change(NamedTuple):
+    correlation: float  # between clean and noisy frames of speech; the mean over people and coefficients
+    t: float  # the mean size of t, in paired tests on each person's mean of a coefficient
+    moved: int  # coefficients whose test has p < 0.05
+
+
+def noises_with_babble(folder: Path) -> list[Path]:
+    """The shared noises, and a minute of background speakers talking all at once, which is written to `folder`."""
+    speech = vox54.load(sorted((SPEECH / "background").glob("libri*"))[: 5 * TALKERS], to_rate=RATE).astype(float)
+    talkers = speech[: len(speech) // TALKERS * TALKERS].reshape(TALKERS, -1)
+    babble = np.sum(talkers / talkers.std(1, keepdims=True), 0)
+    soundfile.write(folder / "babble.wav", babble / np.abs(babble).max(), RATE)
+    return [folder / "babble.wav", *sorted((SPEECH / "noise").iterdir())]
+
+
+def cepstra_in_noise(noise: Path, snr_db: float) -> list[Change]:
+    """For MFCC and then LPCC, on the frames that are speech when clean, in each reader's first enrolment clip."""
+    front_end, sound = FrontEnd(read_recipe("vq", TEXTBOOK), {}), vox54.load(noise, to_rate=RATE)
+
+    def both(seed: int, samples: Words) -> Array:
+        clean, noisy = (
+            native.Session(front_end.bare).listen(version, ["cepstra_q9", "predicted_q11", "spoken"])
+            for version in (samples, with_noise(samples, sound, snr_db, seed * RATE))
+        )
+        speech = np.flatnonzero(clean["spoken"]) - REACH
+        taps = "cepstra_q9", "predicted_q11"
+        return np.array([[version[tap][speech, :COEFFICIENTS] for tap in taps] for version in (clean, noisy)], float)
+
+    people = [both(seed, clips[0]) for seed, clips in enumerate(recordings(SPEECH / "read/enroll", RATE))]
+    correlations = np.mean([scipy.stats.pearsonr(*person, axis=1).statistic for person in people], (0, 2))
+    tests = scipy.stats.ttest_rel(*np.transpose([person.mean(2) for person in people], (1, 0, 2, 3)))
+    return list(map(Change, correlations, np.abs(tests.statistic).mean(1), (tests.pvalue < 0.05).sum(1)))
