@@ -11,7 +11,7 @@ import numpy as np
 from precision import LEVELS_DBFS, cepstral_error
 from sets import ONE_MICROPHONE, SPEECH, Folders, door_in, trial_sets
 from tables import print_table
-from trials import Rates, Site
+from trials import Rates, Site, recordings
 
 from vox54.arrays import Array
 
@@ -52,6 +52,7 @@ def other_rooms(folder: Path) -> None:
     stores = {"1": (1, 0), "5": (5, 0), "5, calibrated": (5, 10)}
     by_room = []
     for room, noise in zip(rooms, cycle(noises)):
+        recordings.cache_clear()  # the folder is written again
         site = Site(*door_in(room, noise, folder))
         by_room.append([np.mean(astuple(site.verify(*store)), 1) for store in stores.values()])
     rows = [

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from delta_tracks import along_the_tracks
-from noises import SNRS_DB, cepstra_in_noise, noises_with_babble
+from noises import SNRS_DB, cepstra_in_noise, noises_with_babble, trials_in_noise
 from sets import PHRASE_FOLDERS, PHRASES, SPEECH, training_channels
 from tables import print_table
 
@@ -134,13 +134,13 @@ def shifted_deltas() -> None:
 def in_noise() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         noises = noises_with_babble(Path(scratch))
-        found = study(["vq", "lpcc-vq"], {"snr_db": SNRS_DB}, noise=noises).evaluations
+        mfcc, lpcc = (np.array(trials_in_noise(LABORATORY, recipe, noises)) for recipe in ("vq", "lpcc-vq"))
+        shipped = np.reshape(np.array(study("vq", {"snr_db": SNRS_DB}, noise=noises).evaluations), mfcc.shape)
         statistics = [[cepstra_in_noise(noise, snr_db) for snr_db in SNRS_DB] for noise in noises]
-    mfcc, lpcc = np.reshape(np.array(found), (2, len(noises), len(SNRS_DB)))
 
     def table(title: str, cell: Callable[[int, int], str]) -> None:
         rows = [[noise.stem, *(cell(n, s) for s in range(len(SNRS_DB)))] for n, noise in enumerate(noises)]
-        print_table(f"{title}, MFCC / LPCC", ["Noise", *(f"{snr_db} dB" for snr_db in SNRS_DB)], rows)
+        print_table(title, ["Noise", *(f"{snr_db} dB" for snr_db in SNRS_DB)], rows)
 
     def errors(n: int, s: int) -> str:
         low, high = metrics.middle(lpcc[n, s].resampled_equal_errors - mfcc[n, s].resampled_equal_errors)
@@ -149,7 +149,8 @@ def in_noise() -> None:
             f"**{cell}**" if sure else cell for cell, sure in zip(cells, (low > 0, high < 0), strict=True)
         )
 
-    table("Equal error", errors)
+    table("Equal error, MFCC / LPCC", errors)
+    table("No speech", lambda n, s: f"{100 * shipped[n, s].summary.no_speech_clips / len(shipped[n, s].clips):.0f}")
     table("Correlation", lambda n, s: " / ".join(f"{found.correlation:.2f}" for found in statistics[n][s]))
     table("Coefficients moved (mean |t|)", lambda n, s: " / ".join(f"{f.moved} ({f.t:.0f})" for f in statistics[n][s]))
 

@@ -1,5 +1,10 @@
-"""How noise changes the first twelve coefficients of MFCC and of LPCC."""
+"""What noise does to MFCC and to LPCC, on the frames that are speech when clean.
 
+In loud noise the speech detector refuses most clips, whatever the features, and that would hide their difference.
+"""
+
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,11 +16,14 @@ from trials import recordings
 
 import vox54
 from vox54 import native
-from vox54.arrays import Array, Words
+from vox54.arrays import Array, Words, to_words
+from vox54.evaluation import Evaluation, enrol_people, run_trials, with_thresholds
 from vox54.frontend import FrontEnd
 from vox54.recipe import read_recipe
+from vox54.reference import ideal
 from vox54.reference.bit_true import REACH
-from vox54.studies.laboratory import with_noise
+from vox54.studies.laboratory import Laboratory, with_noise
+from vox54.system import System
 
 SNRS_DB = 0, 5, 10, 15, 20, 25
 RATE, COEFFICIENTS, TALKERS = 12000, 12, 8
@@ -38,19 +46,33 @@ def noises_with_babble(folder: Path) -> list[Path]:
 
 
 def cepstra_in_noise(noise: Path, snr_db: float) -> list[Change]:
-    """For MFCC and then LPCC, on the frames that are speech when clean, in each reader's first enrolment clip."""
+    """For MFCC and then LPCC, in the first twelve coefficients of each reader's first enrolment clip."""
     front_end, sound = FrontEnd(read_recipe("vq", TEXTBOOK), {}), vox54.load(noise, to_rate=RATE)
 
-    def both(seed: int, samples: Words) -> Array:
+    def both(samples: Words) -> Array:
         clean, noisy = (
             native.Session(front_end.bare).listen(version, ["cepstra_q9", "predicted_q11", "spoken"])
-            for version in (samples, with_noise(samples, sound, snr_db, seed * RATE))
+            for version in (samples, with_noise(samples, sound, snr_db))
         )
         speech = np.flatnonzero(clean["spoken"]) - REACH
         taps = "cepstra_q9", "predicted_q11"
         return np.array([[version[tap][speech, :COEFFICIENTS] for tap in taps] for version in (clean, noisy)], float)
 
-    people = [both(seed, clips[0]) for seed, clips in enumerate(recordings(SPEECH / "read/enroll", RATE))]
+    people = [both(clips[0]) for clips in recordings(SPEECH / "read/enroll", RATE)]
     correlations = np.mean([scipy.stats.pearsonr(*person, axis=1).statistic for person in people], (0, 2))
     tests = scipy.stats.ttest_rel(*np.transpose([person.mean(2) for person in people], (1, 0, 2, 3)))
     return list(map(Change, correlations, np.abs(tests.statistic).mean(1), (tests.pvalue < 0.05).sum(1)))
+
+
+def trials_in_noise(laboratory: Laboratory, recipe: str, noises: Sequence[Path]) -> list[list[Evaluation]]:
+    """On `test-5s`, for each noise and each ratio. Rows come from the ideal front end, which can be told its frames."""
+    system, tested = System.named(recipe), laboratory.people_in(SPEECH / "read/test-5s")
+    speakers = with_thresholds(enrol_people(system, laboratory.people_in(SPEECH / "read/enroll")))
+
+    def rows(noise: Path, snr_db: float, clip: Path) -> Words:
+        clean = laboratory.read(clip, RATE)
+        spoken = native.Session(system.struct).listen(clean, ["spoken"])["spoken"]
+        noisy = with_noise(clean, laboratory.read(noise, RATE), snr_db)
+        return to_words(ideal.trace(system.front_end, noisy, spoken).rows)
+
+    return [[run_trials(speakers, tested, partial(rows, noise, snr_db)) for snr_db in SNRS_DB] for noise in noises]

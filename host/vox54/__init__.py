@@ -8,26 +8,31 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from vox54.audio import load
-from vox54.background import build_background
 from vox54.cepstra import mfcc
-from vox54.checking import Check, check
 from vox54.codebooks import distortion, lbg
 from vox54.errors import NotEnoughSpeechError, Vox54Error
-from vox54.evaluation import Evaluation, evaluate
 from vox54.feature_files import Features, features
 from vox54.store import Calibration, Enrolment, Entry, Store
 from vox54.verifier import Identification, Result, Verifier
 
 if TYPE_CHECKING:
+    from vox54.background import build_background
     from vox54.c54x.profiling import Profile, profile
     from vox54.c54x.programs import Run, run_program
     from vox54.c54x.simulation import Simulation
+    from vox54.checking import Check, check
+    from vox54.evaluation import Evaluation, evaluate
     from vox54.export import export_recorder
     from vox54.studies import study
     from vox54.studies.results import Study
 
 # These load on first use, so that `vox54 verify` does not wait for them.
 _LAZY = {
+    "build_background": "background",
+    "Check": "checking",
+    "check": "checking",
+    "Evaluation": "evaluation",
+    "evaluate": "evaluation",
     "Profile": "c54x.profiling",
     "profile": "c54x.profiling",
     "Run": "c54x.programs",

@@ -1,7 +1,6 @@
 """Enrolled speakers: training one, and setting their thresholds."""
 
 import math
-import statistics
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -84,7 +83,7 @@ def enrol(name: str, system: System, pieces: Pieces) -> Enrolled:
 
 def _takes(name: str, system: System, pieces: Pieces) -> Pieces:
     """Those of about the usual length: a cough, or two takes run together, is no take of the phrase."""
-    usual = statistics.median_high([len(piece) for piece in pieces] or [0])
+    usual = sorted(map(len, pieces))[len(pieces) // 2] if pieces else 0
     if (seconds := system.recipe.seconds(usual)) > LONGEST_PHRASE:
         raise Vox54Error(
             f"{name} speaks for {seconds:.1f} s without a pause, and a phrase lasts up to {LONGEST_PHRASE} s;"

@@ -62,10 +62,8 @@ def test_noise_is_added_at_the_ratio_asked(demo):
         vox54.load(demo / "test/john/1.ogg") // 4,
         np.random.default_rng(54).integers(-99, 99, 999, np.int16),
     )
-    assert 20 * np.log10(speech.std() / (with_noise(speech, noise, 15, 7) - speech).std()) == pytest.approx(
-        15, abs=0.01
-    )
-    assert np.sum(np.abs(with_noise(speech * 4, noise, -20, 7)) == 32767) < 9
+    assert 20 * np.log10(speech.std() / (with_noise(speech, noise, 15) - speech).std()) == pytest.approx(15, abs=0.01)
+    assert np.sum(np.abs(with_noise(speech * 4, noise, -20)) == 32767) < 9
 
 
 def test_missing_backgrounds_are_trained(shared, folders, tmp_path):

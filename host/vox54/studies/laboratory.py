@@ -26,9 +26,10 @@ from vox54.studies.variants import Variant
 from vox54.system import ENROLMENT_SETTINGS, NoBackgroundError, System, read_background
 
 
-def with_noise(samples: Words, noise: Words, snr_db: float, seed: int) -> Words:
-    """With a stretch of the noise, at that ratio of their powers. The sum is turned down if it would clip."""
-    stretch = noise.take(np.arange(len(samples)) + seed % len(noise), mode="wrap").astype(float)
+def with_noise(samples: Words, noise: Words, snr_db: float) -> Words:
+    """At that ratio of their powers. The samples choose their stretch of the noise, and are turned down if need be."""
+    start = zlib.crc32(samples.tobytes()) % len(noise)
+    stretch = noise.take(start + np.arange(len(samples)), mode="wrap").astype(float)
     stretch *= samples.std() / max(stretch.std(), 1e-9) / 10 ** (snr_db / 20) if len(samples) else 0
     mixed = samples + stretch
     return to_words(mixed * WORD_MAX / np.abs(mixed).max(initial=WORD_MAX))
@@ -117,5 +118,5 @@ class _Bench:
         if noise is not None and snr_db is not None:
             if not (sound := self.laboratory.read(noise, self.rate)).any():
                 raise Vox54Error(f"the noise {audio.describe(noise)} is silent")
-            samples = with_noise(samples, sound, snr_db, zlib.crc32(samples.tobytes()))
+            samples = with_noise(samples, sound, snr_db)
         return self.front_end.rows(samples)
