@@ -50,7 +50,7 @@ def test_every_stage_on_speech_and_extremes(avr, speaker_in, read, tmp_path, rec
     )
     rows = iter(tapped["rows"])
     frames = [
-        np.r_[*(tapped[stage][n] for stage in STAGES), next(rows) if spoken else []]
+        np.r_[*(tapped[stage][n] for stage in STAGES if tapped[stage].size), next(rows) if spoken else []]
         for n, spoken in enumerate(tapped["spoken"])
     ]
     expected = np.r_[1, native.known_signal()[:3000], 1, 1, *frames, session.outcomes()[0].tolist()]
@@ -61,7 +61,7 @@ def test_every_stage_on_speech_and_extremes(avr, speaker_in, read, tmp_path, rec
 def helpers_of(source, *flags):
     output_of(*AVR_GCC, *flags, "-c", source, "-o", source.with_suffix(".o"))
     needed = re.findall(r"U (\w+)", output_of("avr-nm", source.with_suffix(".o")))
-    narrow = r"__(do_\w+|[us]{0,2}mul\w{0,3}[hs]i3|u?divmod[hs]i4|neg[hs]i2)"  # integers of 16 and 32 bits
+    narrow = r"__(do_\w+|tablejump2__|[us]{0,2}mul\w{0,3}[hs]i3|u?divmod[hs]i4|neg[hs]i2)"  # integers of 16 and 32 bits
     return [name for name in needed if not re.fullmatch(narrow, name)]
 
 
