@@ -9,7 +9,7 @@ demo: .venv/has-vox54
 	PATH="$(BIN):$$PATH" demo/run.sh build/demo
 
 test: .venv/has-test
-	"$(BIN)/pytest" -n auto
+	OPENBLAS_NUM_THREADS=1 "$(BIN)/pytest" -n auto
 
 lint: .venv/has-lint
 	"$(BIN)/ruff" check

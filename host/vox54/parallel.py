@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -16,7 +17,14 @@ def progress(items: Iterable[Item], label: str, count: int | None = None) -> Ite
     return tqdm(items, label, count, leave=False, file=sys.stderr, disable=None, delay=0.5)
 
 
+def one_blas_thread() -> AbstractContextManager[object]:
+    """Our matrices are small, so BLAS's own threads only take time, and make results depend on the number of cores."""
+    from threadpoolctl import threadpool_limits
+
+    return threadpool_limits(1, "blas")
+
+
 def each(work: Callable[[Item], Result], items: Sequence[Item], label: str) -> list[Result]:
     """`work` on every item, in order. Threads suffice: the decoder, the resampler and the core release the GIL."""
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with one_blas_thread(), ThreadPoolExecutor(os.cpu_count()) as pool:
         return list(progress(pool.map(work, items), label, len(items)))

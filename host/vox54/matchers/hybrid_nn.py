@@ -14,6 +14,7 @@ from vox54.layers import ROW_LIMIT, Layer
 from vox54.matchers.base import Matcher, Trained
 from vox54.mixtures import BITS_Q10, expect
 from vox54.networks import train_network
+from vox54.parallel import one_blas_thread
 from vox54.reference import bit_true
 from vox54.reference.operators import divide, exp2_q21, log_sum_q10, rounded
 from vox54.structs import Struct
@@ -72,7 +73,9 @@ class HybridNn(Matcher):
             return inputs, np.minimum(drawn, len(own))
 
         steps = self.recipe.iterations * len(slots) * PASS_ROWS // BATCH
-        first, second, last = train_network([self.recipe.width, *self.recipe.hidden, len(own) + 1], draw, steps, rng)
+        widths = [self.recipe.width, *self.recipe.hidden, len(own) + 1]
+        with one_blas_thread():
+            first, second, last = train_network(widths, draw, steps, rng)
         layers = (
             Layer(first.weights * 256 / self.spread, first.biases * 256),
             Layer(second.weights, second.biases * 256),
