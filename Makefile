@@ -36,6 +36,9 @@ c54x: .venv/has-vox54
 background: .venv/has-vox54
 	"$(BIN)/python" tools/train_background.py $(RECIPES)
 
+neural: .venv/has-train
+	"$(BIN)/python" tools/train_neural.py $(ARGS)
+
 binutils: .venv/bin/tic54x-coff-as
 
 images: binutils
@@ -53,4 +56,4 @@ images: binutils
 	"$(BIN)/pip" install --quiet --editable ".[$*]"
 	touch $@
 
-.PHONY: demo test lint recipes claims accuracy bench c54x background binutils images
+.PHONY: demo test lint recipes claims accuracy bench c54x background neural binutils images

@@ -33,6 +33,7 @@ typedef struct {
     int (*start)(vox54_session *, const vox54_recipe *, const vox54_model *const *models, int count);
     void (*listen)(vox54_session *, const fx_word *samples, size_t count, vox54_taps *);
     void (*match)(vox54_session *, const fx_word *rows, size_t count);
+    const fx_long *(*votes)(const vox54_session *);
     fx_long (*speech_frames)(const vox54_session *);
     int (*heard_enough)(const vox54_session *);
     void (*outcomes)(const vox54_session *, vox54_outcome *out);

@@ -12,6 +12,7 @@ const vox54_backend BACKEND_TABLE = {
     .start = start,
     .listen = listen,
     .match = match,
+    .votes = votes,
     .speech_frames = speech_frames,
     .heard_enough = heard_enough,
     .outcomes = outcomes,

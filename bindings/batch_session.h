@@ -92,12 +92,13 @@ static void listen(vox54_session *session, const fx_word *samples, size_t count,
 
 static void match(vox54_session *session, const fx_word *rows, size_t count)
 {
-    const vox54_recipe *recipe = session->verifier.recipe;
+    size_t width = (size_t)session->verifier.recipe->layout.width;
 
     for (size_t done = 0; done < count; done += FX_LANES)
-        vox54_match(recipe, session->claims, session->verifier.claim_count, rows + done * (size_t)recipe->layout.width,
-                    at_most(count - done, FX_LANES));
+        vox54_match(&session->verifier, rows + done * width, at_most(count - done, FX_LANES));
 }
+
+static const fx_long *votes(const vox54_session *session) { return session->verifier.embedder.votes; }
 
 static fx_long speech_frames(const vox54_session *session) { return vox54_speech_frames(&session->verifier); }
 

@@ -6,8 +6,10 @@
 #endif
 
 #include "analyser.c"
+#include "bands.c"
 #include "cepstrum.c"
 #include "chmm.c"
+#include "convolution.c"
 #include "dc.c"
 #include "decision.c"
 #include "deltas.c"
@@ -24,6 +26,7 @@
 #include "mean.c"
 #include "mel.c"
 #include "mixture.c"
+#include "neural.c"
 #include "resampler.c"
 #include "rows.c"
 #include "search.c"

@@ -35,9 +35,10 @@ static void viterbi_step(const vox54_chmm_voice *voice, const vox54_unit *gains_
     vox54_add_to_tally(&claim->tally, best, 1);
 }
 
-VOX54_API void vox54_chmm_match(const vox54_recipe *recipe, vox54_claim *claims, int claim_count, const fx_word *rows,
-                                int count)
+VOX54_API void vox54_chmm_match(vox54_verifier *verifier, const fx_word *rows, int count)
 {
+    const vox54_recipe *recipe = verifier->recipe;
+    vox54_claim *claims = verifier->claims;
     const vox54_layer *background = (const vox54_layer *)recipe->shared;
     fx_pairs lifted[VOX54_LIFTED_PAIRS];
     vox54_unit logs_q10[VOX54_MAX_UNITS];
@@ -47,7 +48,7 @@ VOX54_API void vox54_chmm_match(const vox54_recipe *recipe, vox54_claim *claims,
     vox54_lift_squares(lifted, rows, recipe->layout.width, count);
     vox54_apply(background, lifted, logs_q10);
     anyone = vox54_log_sum(logs_q10, background->count);
-    for (c = 0; c < claim_count; c++) {
+    for (c = 0; c < verifier->claim_count; c++) {
         const vox54_chmm_voice *voice = (const vox54_chmm_voice *)claims[c].model->voice;
         int each = voice->gaussians.count / voice->states;
 

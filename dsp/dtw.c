@@ -27,9 +27,10 @@ static fx_long warp(fx_long *costs, const vox54_unit *apart, int length, int lan
     return least;
 }
 
-VOX54_API void vox54_dtw_match(const vox54_recipe *recipe, vox54_claim *claims, int claim_count, const fx_word *rows,
-                               int count)
+VOX54_API void vox54_dtw_match(vox54_verifier *verifier, const fx_word *rows, int count)
 {
+    const vox54_recipe *recipe = verifier->recipe;
+    vox54_claim *claims = verifier->claims;
     fx_pairs row[VOX54_ROW_PAIRS];
     vox54_unit apart[VOX54_MAX_UNITS], own;
     vox54_found found;
@@ -38,7 +39,7 @@ VOX54_API void vox54_dtw_match(const vox54_recipe *recipe, vox54_claim *claims, 
     vox54_find_nearest((const vox54_codebook *)recipe->shared, rows, count, &found);
     vox54_gather_rows(row, rows, width, count);
     fx_store(own.lanes, fx_round_right(vox54_squared_length(row, width), 8));
-    for (c = 0; c < claim_count; c++) {
+    for (c = 0; c < verifier->claim_count; c++) {
         const vox54_dtw_voice *voice = (const vox54_dtw_voice *)claims[c].model->voice;
         fx_long *costs = claims[c].paths;
 

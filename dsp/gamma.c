@@ -18,9 +18,9 @@ FX_INLINE fx_longs power_of_u_q14(const vox54_gamma_background *background, int 
     return fx_round_right(fx_exp2_q21(fx_round_right(fx_mul(log_q10, fx_all(background->c_q12[j])), 12)), 7);
 }
 
-VOX54_API void vox54_gamma_match(const vox54_recipe *recipe, vox54_claim *claims, int claim_count, const fx_word *rows,
-                                 int count)
+VOX54_API void vox54_gamma_match(vox54_verifier *verifier, const fx_word *rows, int count)
 {
+    const vox54_recipe *recipe = verifier->recipe;
     const vox54_gamma_background *background = (const vox54_gamma_background *)recipe->shared;
     fx_pairs lifted[VOX54_LIFTED_PAIRS];
     int half = recipe->layout.width / 2, j;
@@ -33,7 +33,7 @@ VOX54_API void vox54_gamma_match(const vox54_recipe *recipe, vox54_claim *claims
         lifted[j] = fx_words(power_of_u_q14(background, 2 * j, first), power_of_u_q14(background, 2 * j + 1, second));
         lifted[half + j] = fx_words(first, second);
     }
-    vox54_match_mixture(&background->densities, lifted, claims, claim_count, count);
+    vox54_match_mixture(&background->densities, lifted, verifier->claims, verifier->claim_count, count);
 }
 
 VOX54_API fx_word vox54_gamma_score(const vox54_recipe *recipe, const vox54_claim *claim)

@@ -3,13 +3,13 @@
  */
 #include "vox54_stages.h"
 
-VOX54_API void vox54_gmm_match(const vox54_recipe *recipe, vox54_claim *claims, int claim_count, const fx_word *rows,
-                               int count)
+VOX54_API void vox54_gmm_match(vox54_verifier *verifier, const fx_word *rows, int count)
 {
+    const vox54_recipe *recipe = verifier->recipe;
     fx_pairs lifted[VOX54_LIFTED_PAIRS];
 
     vox54_lift_squares(lifted, rows, recipe->layout.width, count);
-    vox54_match_mixture((const vox54_layer *)recipe->shared, lifted, claims, claim_count, count);
+    vox54_match_mixture((const vox54_layer *)recipe->shared, lifted, verifier->claims, verifier->claim_count, count);
 }
 
 VOX54_API fx_word vox54_gmm_score(const vox54_recipe *recipe, const vox54_claim *claim)

@@ -1,5 +1,5 @@
-/* hybrid-nn: one feed-forward network, with two hidden layers, names the speaker of each frame or calls them a stranger.
- * The score is 16 times the mean probability that it gives to the speaker claimed.
+/* hybrid-nn: one feed-forward network, with two hidden layers, names the speaker of each frame or calls them a
+ * stranger. The score is 16 times the mean probability that it gives to the speaker claimed.
  */
 #include "vox54_stages.h"
 
@@ -28,9 +28,10 @@ static fx_longs classify(const vox54_network *network, const fx_pairs *row, vox5
 }
 
 /* Claims that follow each other, and have the same network, share its work. */
-VOX54_API void vox54_hybrid_nn_match(const vox54_recipe *recipe, vox54_claim *claims, int claim_count,
-                                     const fx_word *rows, int count)
+VOX54_API void vox54_hybrid_nn_match(vox54_verifier *verifier, const fx_word *rows, int count)
 {
+    const vox54_recipe *recipe = verifier->recipe;
+    vox54_claim *claims = verifier->claims;
     const vox54_network *network = 0;
     fx_pairs row[VOX54_ROW_PAIRS];
     vox54_unit odds_q10[VOX54_MAX_UNITS];
@@ -38,7 +39,7 @@ VOX54_API void vox54_hybrid_nn_match(const vox54_recipe *recipe, vox54_claim *cl
     int c;
 
     vox54_gather_rows(row, rows, recipe->layout.width, count);
-    for (c = 0; c < claim_count; c++) {
+    for (c = 0; c < verifier->claim_count; c++) {
         const vox54_hybrid_nn_voice *voice = (const vox54_hybrid_nn_voice *)claims[c].model->voice;
 
         if (voice->network != network)

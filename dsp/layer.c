@@ -1,4 +1,4 @@
-/* Weighted sums of up to FX_LANES rows at once: the kernel of the projection, and of every matcher without a codebook. */
+/* Weighted sums of up to FX_LANES rows at once: the kernel of the projection, the mixtures, dtw and hybrid-nn. */
 #include "vox54_stages.h"
 
 #define SUMS_TOGETHER 4 /* share each load of the inputs */

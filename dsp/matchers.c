@@ -2,16 +2,15 @@
 #include "vox54_stages.h"
 
 #define IS(id, name) recipe->matcher == id ||
-#define MATCH(id, name) case id: vox54_##name##_match(recipe, claims, claim_count, rows, count); break;
+#define MATCH(id, name) case id: vox54_##name##_match(verifier, rows, count); break;
 #define SCORE(id, name) case id: return vox54_##name##_score(recipe, claim);
 
 VOX54_API int vox54_has_matcher(const vox54_recipe *recipe) { return VOX54_MATCHERS(IS) 0; }
 
 /* Adds 1..FX_LANES rows to every claim's tally. */
-VOX54_API void vox54_match(const vox54_recipe *recipe, vox54_claim *claims, int claim_count, const fx_word *rows,
-                           int count)
+VOX54_API void vox54_match(vox54_verifier *verifier, const fx_word *rows, int count)
 {
-    switch (recipe->matcher) { VOX54_MATCHERS(MATCH) }
+    switch (verifier->recipe->matcher) { VOX54_MATCHERS(MATCH) }
 }
 
 /* The Q10 score of a claim that has matched at least one row. */

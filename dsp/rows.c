@@ -1,11 +1,13 @@
 /* A row of features for one speech frame: its streams and loudness, which are the statics; their deltas and double
- * deltas; shifted deltas; and a zero if the count is odd.
+ * deltas; shifted deltas; and a zero if the count is odd. Bands and loudness are levels, taken from the recent peak.
  */
 #include "vox54_stages.h"
 
 VOX54_API int vox54_stream_values(const vox54_recipe *recipe)
 {
-    return recipe->analysis.cepstra - recipe->extras.unused_cepstra + recipe->extras.lpc + recipe->extras.lpcc;
+    const vox54_extras *extras = &recipe->extras;
+
+    return recipe->analysis.cepstra - extras->unused_cepstra + extras->lpc + extras->lpcc + extras->mel;
 }
 
 VOX54_API int vox54_unprojected_width(const vox54_recipe *recipe)
@@ -27,7 +29,9 @@ VOX54_API void vox54_make_row(vox54_verifier *verifier, fx_word *row)
     for (j = 0; j < values; j++)
         row[j] = frame->values[extras->unused_cepstra + j];
     if (layout->loudness)
-        row[values] = (fx_word)(frame->level_q8 - verifier->detector.peak_q8);
+        row[values] = frame->level_q8;
+    for (j = values - extras->mel; j < statics; j++)
+        row[j] = fx_difference(row[j], verifier->detector.peak_q8);
     if (layout->running_mean)
         vox54_remove_mean(&verifier->mean, row, statics);
     if (layout->deltas) {

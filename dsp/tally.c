@@ -33,3 +33,11 @@ VOX54_API void vox54_tally_lanes(vox54_tally *tally, fx_longs terms, int count)
     for (r = 0; r < count; r++)
         vox54_add_to_tally(tally, lanes[r], 1);
 }
+
+/* How far the ratio lies above a centre, times a scale. */
+VOX54_API fx_word vox54_standardise(const vox54_tally *tally, fx_word centre_q16, fx_word scale_q10)
+{
+    fx_long ratio_q16 = fx_divide(tally->sum, tally->weight, 16);
+
+    return fx_saturate(fx_round((ratio_q16 - centre_q16) * scale_q10, 10));
+}

@@ -9,10 +9,11 @@ static int fits_this_build(const vox54_recipe *recipe)
     return analysis->frame <= VOX54_MAX_FRAME && analysis->hop <= VOX54_MAX_HOP && analysis->fft <= VOX54_MAX_FFT &&
            analysis->seed >= VOX54_MIN_SEED && analysis->bands <= VOX54_MAX_BANDS &&
            fx_greater(extras->lpc, extras->lpcc) <= VOX54_MAX_ORDER &&
-           analysis->cepstra + extras->lpc + extras->lpcc <= VOX54_MAX_VALUES &&
+           analysis->cepstra + extras->lpc + extras->lpcc + extras->mel <= VOX54_MAX_VALUES &&
            vox54_shifted_span(&extras->sdc) <= VOX54_MAX_SHIFTED &&
            vox54_unprojected_width(recipe) <= VOX54_MAX_WIDTH && extras->units <= VOX54_MAX_UNITS &&
-           extras->cells <= VOX54_MAX_CELLS && vox54_has_matcher(recipe);
+           extras->cells <= VOX54_MAX_CELLS && extras->memory <= VOX54_MAX_MEMORY &&
+           extras->votes <= VOX54_MAX_VOTES && vox54_has_matcher(recipe);
 }
 
 VOX54_API int vox54_start(vox54_verifier *verifier, const vox54_recipe *recipe, vox54_claim *claims, int claim_count)
@@ -32,7 +33,7 @@ VOX54_API int vox54_start(vox54_verifier *verifier, const vox54_recipe *recipe, 
     vox54_start_detector(&verifier->detector);
     vox54_start_mean(&verifier->mean, recipe);
     vox54_start_shifted_deltas(verifier->past_deltas, &recipe->extras.sdc);
-    verifier->history.filled = 0;
+    verifier->history.filled = verifier->embedder.rows = 0;
     verifier->speech_frames = 0;
     verifier->claims = claims;
     verifier->claim_count = claim_count;
@@ -51,6 +52,8 @@ VOX54_API int vox54_step(vox54_verifier *verifier, const fx_word *samples, int c
     if (frames > 0 && extras->lpc + extras->lpcc > 0)
         vox54_predict(&verifier->analyser, recipe);
 #endif
+    if (frames > 0 && extras->mel > 0)
+        vox54_keep_bands(&verifier->analyser, recipe);
     for (f = 0; f < frames; f++) {
         vox54_remember(&verifier->history, &verifier->analyser.frames[f]);
         if (extras->sdc.n > 0 && verifier->history.filled == VOX54_SPAN)
@@ -62,7 +65,7 @@ VOX54_API int vox54_step(vox54_verifier *verifier, const fx_word *samples, int c
     if (rows > 0 && extras->projection)
         vox54_project(extras->projection, verifier->rows, rows);
     if (rows > 0 && verifier->claim_count > 0)
-        vox54_match(recipe, verifier->claims, verifier->claim_count, verifier->rows, rows);
+        vox54_match(verifier, verifier->rows, rows);
 
     verifier->row_count = rows;
     verifier->speech_frames = fx_lesser(verifier->speech_frames + rows, FX_LONG_MAX - FX_LANES);

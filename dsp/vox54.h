@@ -47,6 +47,7 @@ typedef struct {
     vox54_detector detector;
     vox54_running_mean mean;
     fx_word past_deltas[VOX54_MAX_SHIFTED];
+    vox54_embedder embedder;
     fx_long speech_frames;
     int spoken[FX_LANES];                    /* for each frame just analysed, whether it yielded a row */
     fx_word rows[FX_LANES * VOX54_MAX_WIDTH];

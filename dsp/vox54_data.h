@@ -56,19 +56,34 @@ typedef struct {
     const fx_long *biases;
 } vox54_layer;
 
+/* convolution.c explains these. An output is (bias + weights . window) / 2^shift, rounded down and held within
+ * least..32767. A window has at most 448 words and a bias is below 2^27, so no sum overflows. */
+typedef struct vox54_convolution {
+    fx_word period, first;   /* it runs on row `first`, counted from 1, and then every `period` rows: 1, 2, 4 or 8 */
+    fx_word positions, step; /* how many windows, and the words from one to the next */
+    fx_word window;          /* even */
+    fx_word outputs;         /* channels: a multiple of 16 */
+    fx_word pitch;           /* words from one position's outputs to the next's, as the next layer keeps them */
+    fx_word shift, least;    /* shift <= 16 */
+    const fx_word *weights;  /* [window / 2][outputs], each for two inputs: the first's in the low byte */
+    const fx_long *biases;
+    const struct vox54_convolution *next;
+} vox54_convolution;
+
 /* shifted_deltas.c explains these. d is at most 3. */
 typedef struct {
     fx_word n, d, p, k;
 } vox54_sdc;
 
-/* What only the C provides. It is all zero for mel cepstra and a codebook. */
+/* It is all zero for mel cepstra and a codebook. */
 typedef struct {
     fx_word unused_cepstra; /* none, or all: they then serve only speech detection and shifted deltas */
     fx_word lpc, lpcc;      /* how many of each: none, or the order of prediction */
+    fx_word mel;            /* how many log bands: none, or all */
     fx_word double_deltas;  /* 1 or 0 */
     vox54_sdc sdc;
     const vox54_layer *projection;
-    fx_word units, cells; /* what the matcher needs of VOX54_MAX_UNITS and VOX54_MAX_CELLS */
+    fx_word units, cells, memory, votes; /* what the matcher needs of VOX54_MAX_UNITS, and so on */
 } vox54_extras;
 
 typedef struct {
@@ -94,6 +109,7 @@ typedef struct {
  *     chmm       vox54_chmm_voice       vox54_layer
  *     dtw        vox54_dtw_voice        vox54_codebook
  *     hybrid-nn  vox54_hybrid_nn_voice  none
+ *     neural     vox54_neural_voice     vox54_neural_background
  */
 typedef struct {
     fx_word centre_q16;     /* what background speakers gain on average */
@@ -129,6 +145,17 @@ typedef struct {
     fx_word index; /* of the speaker's class */
     const vox54_network *network;
 } vox54_hybrid_nn_voice;
+
+typedef struct {
+    fx_word taps; /* rows that the first layer sees */
+    const vox54_convolution *layers; /* the last has one position, and a period of 2 or more */
+} vox54_neural_background;
+
+typedef struct {
+    fx_word centre_q16;           /* a quarter of the cosine that strangers reach on average */
+    fx_word scale_q10;            /* from there to standard deviations of theirs */
+    const fx_word *direction_q13; /* of length 1 */
+} vox54_neural_voice;
 
 typedef struct {
     fx_long fingerprint; /* of the recipe that made it */

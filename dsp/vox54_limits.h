@@ -5,7 +5,8 @@
 #define VOX54_LIMITS_H
 
 /* The register of matchers. A stored model depends on its matcher's number. */
-#define VOX54_MATCHERS(X) X(0, vq_plain) X(1, vq) X(2, gmm) X(3, gamma) X(4, chmm) X(5, dtw) X(6, hybrid_nn)
+#define VOX54_MATCHERS(X) \
+    X(0, vq_plain) X(1, vq) X(2, gmm) X(3, gamma) X(4, chmm) X(5, dtw) X(6, hybrid_nn) X(7, neural)
 
 #define VOX54_MAX_FRAME 1024
 #define VOX54_MAX_HOP 1024
@@ -13,11 +14,13 @@
 #define VOX54_MIN_SEED 4
 #define VOX54_MAX_BANDS 64
 #define VOX54_MAX_ORDER 31    /* of linear prediction */
-#define VOX54_MAX_VALUES 93   /* of a frame: mel cepstra, LPC and LPCC, up to 31 of each */
+#define VOX54_MAX_VALUES 93   /* of a frame: mel cepstra, LPC, LPCC and bands */
 #define VOX54_MAX_SHIFTED 640 /* words of past deltas */
 #define VOX54_MAX_WIDTH 128   /* of a row, before any projection */
 #define VOX54_MAX_UNITS 512   /* outputs of a matcher's layer */
 #define VOX54_MAX_CELLS 512   /* of a claim's paths */
+#define VOX54_MAX_MEMORY 7168 /* words of a convolutional network's inputs */
+#define VOX54_MAX_VOTES 128   /* values of its embedding */
 #define VOX54_MAX_TAPS 112
 
 #endif

@@ -29,6 +29,7 @@ VOX54_API int vox54_analyse(vox54_analyser *analyser, const vox54_analysis *anal
                             int count);
 
 VOX54_API void vox54_predict(vox54_analyser *analyser, const vox54_recipe *recipe);
+VOX54_API void vox54_keep_bands(vox54_analyser *analyser, const vox54_recipe *recipe);
 
 /* Frames to rows, one at a time. */
 
@@ -98,15 +99,18 @@ VOX54_API void vox54_find_shortlist(const vox54_codebook *book, const fx_word *r
 VOX54_API void vox54_start_tally(vox54_tally *tally);
 VOX54_API void vox54_add_to_tally(vox54_tally *tally, fx_long term, fx_long weight);
 VOX54_API void vox54_tally_lanes(vox54_tally *tally, fx_longs terms, int count);
+VOX54_API fx_word vox54_standardise(const vox54_tally *tally, fx_word centre_q16, fx_word scale_q10);
 
 VOX54_API void vox54_lift_squares(fx_pairs *lifted, const fx_word *rows, int width, int count);
 VOX54_API fx_longs vox54_log_sum(const vox54_unit *logs_q10, int count);
 VOX54_API void vox54_match_mixture(const vox54_layer *background, const fx_pairs *lifted, vox54_claim *claims,
                                    int claim_count, int count);
 
+VOX54_API void vox54_make_room(fx_word *steps, int words, int channels);
+VOX54_API void vox54_convolve(const vox54_convolution *layer, const fx_word *in, fx_word *out);
+
 /* A matcher is these two functions, and an entry in VOX54_MATCHERS. */
-typedef void vox54_match_rows(const vox54_recipe *recipe, vox54_claim *claims, int claim_count, const fx_word *rows,
-                              int count);
+typedef void vox54_match_rows(vox54_verifier *verifier, const fx_word *rows, int count);
 typedef fx_word vox54_score_claim(const vox54_recipe *recipe, const vox54_claim *claim);
 
 #define VOX54_DECLARE_MATCHER(id, name)              \

@@ -15,7 +15,7 @@
 typedef struct {
     fx_word level_q8;                 /* of all the bands together */
     fx_word strongest_q8;             /* of the strongest band, after masking */
-    fx_word values[VOX54_MAX_VALUES]; /* Q9 mel cepstra, then any Q11 LPC and LPCC */
+    fx_word values[VOX54_MAX_VALUES]; /* Q9 mel cepstra, then any Q11 LPC and LPCC, then any Q8 levels of bands */
 } vox54_frame;
 
 typedef struct {
@@ -72,6 +72,13 @@ typedef struct {
     fx_word mean[VOX54_MAX_VALUES + 1];
     int frames;
 } vox54_running_mean;
+
+/* What `neural` keeps for all its claims. */
+typedef struct {
+    fx_word memory[VOX54_MAX_MEMORY]; /* each layer's input in turn, and then the latest vote */
+    fx_long votes[VOX54_MAX_VOTES];
+    int rows;
+} vox54_embedder;
 
 /* A matcher's running totals for one model. */
 typedef struct {

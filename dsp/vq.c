@@ -21,9 +21,10 @@ static fx_long gain(const fx_word *offsets, const fx_word *residual, int half)
     return sum;
 }
 
-VOX54_API void vox54_vq_match(const vox54_recipe *recipe, vox54_claim *claims, int claim_count, const fx_word *rows,
-                              int count)
+VOX54_API void vox54_vq_match(vox54_verifier *verifier, const fx_word *rows, int count)
 {
+    const vox54_recipe *recipe = verifier->recipe;
+    vox54_claim *claims = verifier->claims;
     const vox54_codebook *background = (const vox54_codebook *)recipe->shared;
     fx_word residuals[VOX54_SHORTLIST][VOX54_MAX_WIDTH];
     vox54_found found;
@@ -38,7 +39,7 @@ VOX54_API void vox54_vq_match(const vox54_recipe *recipe, vox54_claim *claims, i
             for (j = 0; j < width; j++)
                 residuals[place][j] = (fx_word)((rows[j] - word[j]) * (place == 0 ? 2 : 1));
         }
-        for (c = 0; c < claim_count; c++) {
+        for (c = 0; c < verifier->claim_count; c++) {
             const fx_word *offsets = ((const vox54_vq_voice *)claims[c].model->voice)->offsets;
             fx_long sum = 0;
 
@@ -53,8 +54,7 @@ VOX54_API void vox54_vq_match(const vox54_recipe *recipe, vox54_claim *claims, i
 VOX54_API fx_word vox54_vq_score(const vox54_recipe *recipe, const vox54_claim *claim)
 {
     const vox54_vq_voice *voice = (const vox54_vq_voice *)claim->model->voice;
-    fx_long ratio_q16 = fx_divide(claim->tally.sum, claim->tally.weight, 16);
 
     (void)recipe;
-    return fx_saturate(fx_round((ratio_q16 - voice->centre_q16) * voice->scale_q10, 10));
+    return vox54_standardise(&claim->tally, voice->centre_q16, voice->scale_q10);
 }

@@ -4,13 +4,14 @@
  */
 #include "vox54_stages.h"
 
-VOX54_API void vox54_vq_plain_match(const vox54_recipe *recipe, vox54_claim *claims, int claim_count,
-                                    const fx_word *rows, int count)
+VOX54_API void vox54_vq_plain_match(vox54_verifier *verifier, const fx_word *rows, int count)
 {
+    const vox54_recipe *recipe = verifier->recipe;
+    vox54_claim *claims = verifier->claims;
     vox54_found found;
     int c, r;
 
-    for (c = 0; c < claim_count; c++) {
+    for (c = 0; c < verifier->claim_count; c++) {
         vox54_find_nearest((const vox54_codebook *)claims[c].model->voice, rows, count, &found);
         for (r = 0; r < count; r++)
             vox54_add_to_tally(&claims[c].tally, fx_round(found.distance[r], 8), recipe->layout.width);

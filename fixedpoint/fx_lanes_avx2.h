@@ -41,6 +41,12 @@ FX_INLINE void fx_gather(fx_pairs *out, int count, const fx_word *first_row, int
 
 FX_INLINE fx_longs fx_load(const fx_long *in) { return _mm256_loadu_si256((const void *)in); }
 FX_INLINE void fx_store(fx_long *out, fx_longs a) { _mm256_storeu_si256((void *)out, a); }
+FX_INLINE fx_pairs fx_byte_pairs(const fx_word *in) { return _mm256_cvtepi8_epi16(_mm_loadu_si128((const void *)in)); }
+
+FX_INLINE void fx_store_words(fx_word *out, fx_longs a)
+{
+    _mm_storeu_si128((void *)out, _mm_packs_epi32(_mm256_castsi256_si128(a), _mm256_extracti128_si256(a, 1)));
+}
 
 FX_INLINE fx_longs fx_add(fx_longs a, fx_longs b) { return _mm256_add_epi32(a, b); }
 FX_INLINE fx_longs fx_sub(fx_longs a, fx_longs b) { return _mm256_sub_epi32(a, b); }

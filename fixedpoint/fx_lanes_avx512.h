@@ -44,6 +44,12 @@ FX_INLINE void fx_gather(fx_pairs *out, int count, const fx_word *first_row, int
 
 FX_INLINE fx_longs fx_load(const fx_long *in) { return _mm512_loadu_si512(in); }
 FX_INLINE void fx_store(fx_long *out, fx_longs a) { _mm512_storeu_si512(out, a); }
+FX_INLINE void fx_store_words(fx_word *out, fx_longs a) { _mm256_storeu_si256((void *)out, _mm512_cvtepi32_epi16(a)); }
+
+FX_INLINE fx_pairs fx_byte_pairs(const fx_word *in)
+{
+    return _mm512_cvtepi8_epi16(_mm256_loadu_si256((const void *)in));
+}
 
 FX_INLINE fx_longs fx_add(fx_longs a, fx_longs b) { return _mm512_add_epi32(a, b); }
 FX_INLINE fx_longs fx_sub(fx_longs a, fx_longs b) { return _mm512_sub_epi32(a, b); }

@@ -30,6 +30,17 @@ FX_INLINE void fx_gather(fx_pairs *out, int count, const fx_word *first_row, int
 FX_INLINE fx_longs fx_load(const fx_long *in) { return in[0]; }
 FX_INLINE void fx_store(fx_long *out, fx_longs a) { out[0] = a; }
 
+/* Likewise with words: from those that each pack a pair, its first in the low byte; and to those that `a` fits. */
+FX_INLINE fx_pairs fx_byte_pairs(const fx_word *in)
+{
+    fx_pairs pair;
+    pair.first = fx_low_byte(in[0]);
+    pair.second = fx_high_byte(in[0]);
+    return pair;
+}
+
+FX_INLINE void fx_store_words(fx_word *out, fx_longs a) { out[0] = (fx_word)a; }
+
 FX_INLINE fx_longs fx_add(fx_longs a, fx_longs b) { return a + b; }
 FX_INLINE fx_longs fx_sub(fx_longs a, fx_longs b) { return a - b; }
 FX_INLINE fx_longs fx_and(fx_longs a, fx_longs b) { return a & b; }

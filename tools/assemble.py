@@ -1,13 +1,15 @@
 """Assembles the images that `vox54 simulate` runs, with the GNU tools that `make binutils` builds."""
 
+import shutil
 import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from vox54.c54x.boards import BOARDS, Board
-from vox54.c54x.image import KERNELS_ORIGIN, SOURCES, image_path
+from vox54.c54x.boards import Board
+from vox54.c54x.image import IMAGES, KERNELS_ORIGIN, SOURCES, Image
+from vox54.templates import render
 
 TOOLS = {tool: Path(sys.executable).with_name(f"tic54x-coff-{tool}") for tool in ("as", "ld", "objdump")}
 
@@ -25,10 +27,19 @@ def link(board: Board, sources: Sequence[Path], origins: dict[str, int], entry: 
     return output
 
 
-def assemble_image(board: Board, output: Path) -> Path:
-    return link(board, [SOURCES / "kernels.asm"], {".vox54": KERNELS_ORIGIN}, "_vox54_c54x_start", output)
+def kernels_in(folder: Path, neural: bool = False) -> Path:
+    """Copies the assembly there, as one variant."""
+    shutil.copytree(SOURCES, folder, dirs_exist_ok=True)
+    (folder / "variant.inc").write_text(render("variant.inc", neural=neural))
+    return folder / "kernels.asm"
+
+
+def assemble_image(image: Image, output: Path) -> Path:
+    with tempfile.TemporaryDirectory() as folder:
+        sources = [kernels_in(Path(folder), image.neural)]
+        return link(image.board, sources, {".vox54": KERNELS_ORIGIN}, "_vox54_c54x_start", output)
 
 
 if __name__ == "__main__":
-    for each in BOARDS.values():
-        print(assemble_image(each, image_path(each)))
+    for each in IMAGES:
+        print(assemble_image(each, each.path))

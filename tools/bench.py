@@ -17,10 +17,14 @@ from threadpoolctl import threadpool_info
 import vox54
 from vox54 import native
 from vox54.arrays import Array, Words
+from vox54.evaluation import enrol_people
+from vox54.system import System
+from vox54.verifier import verify_all
 
 peers = import_shared("peers")
 LENGTHS = {"10 s": 10, "10 min": 600}
 SIZE = 128
+Calls = dict[str, Callable[[], object]]
 
 
 def on_backend(backend: str, call: Callable[[], object]) -> None:
@@ -29,13 +33,16 @@ def on_backend(backend: str, call: Callable[[], object]) -> None:
     call()
 
 
-def race(ours: Callable[[], object], theirs: tuple[Any, ...], *arguments: object) -> list[str]:
+def given(theirs: tuple[Any, ...], *arguments: object) -> Calls:
+    return {peer.__name__.partition("_")[2]: partial(peer, *arguments) for peer in theirs}
+
+
+def race(ours: Callable[[], object], calls: Calls) -> list[str]:
     """The fastest peer and its time, then each back end's time and how many times faster it is."""
-    calls = {peer.__name__: partial(peer, *arguments) for peer in theirs}
     times = peers.race(calls | {backend: partial(on_backend, backend, ours) for backend in native.BACKENDS})
     best = min(calls, key=times.get)
     cells = (f"{times[backend] * 1e3:.3g} ({times[best] / times[backend]:.1f}x)" for backend in native.BACKENDS)
-    return [f"{times[best] * 1e3:.3g} ({best.partition('_')[2]})", *cells]
+    return [f"{times[best] * 1e3:.3g} ({best})", *cells]
 
 
 def against_peers(speech: Words) -> None:
@@ -46,9 +53,13 @@ def against_peers(speech: Words) -> None:
         codebook = vox54.lbg(features, SIZE)
         floats: tuple[Array, Array] = features.astype(np.float32), codebook.astype(np.float32)
         times += [
-            ["`mfcc`", length, *race(partial(vox54.mfcc, samples), peers.MFCC, samples)],
-            ["`distortion`", length, *race(partial(vox54.distortion, features, codebook), peers.DISTORTION, *floats)],
-            ["`lbg`", length, *race(partial(vox54.lbg, features, SIZE), peers.TRAIN, floats[0], SIZE)],
+            ["`mfcc`", length, *race(partial(vox54.mfcc, samples), given(peers.MFCC, samples))],
+            [
+                "`distortion`",
+                length,
+                *race(partial(vox54.distortion, features, codebook), given(peers.DISTORTION, *floats)),
+            ],
+            ["`lbg`", length, *race(partial(vox54.lbg, features, SIZE), given(peers.TRAIN, floats[0], SIZE))],
         ]
         best = min(peers.distortion_numpy(floats[0], train(floats[0], SIZE)) for train in peers.TRAIN)
         qualities.append([length, f"{100 * (vox54.distortion(features, codebook) / best - 1):+.1f} %"])
@@ -56,6 +67,21 @@ def against_peers(speech: Words) -> None:
         "Milliseconds", ["Call", "Speech", "Fastest peer", *native.BACKENDS], sorted(times, key=lambda row: row[0])
     )
     print_table("`lbg`'s distortion against the best k-means", ["Speech", "Difference"], qualities)
+
+
+def against_resemblyzer() -> None:
+    """From samples at each one's own rate to a score. Resemblyzer is spared its own preprocessing."""
+    from resemblyzer import VoiceEncoder
+
+    encoder, rows, clips = VoiceEncoder("cpu", verbose=False), [], sorted((SPEECH / "read/test-15s").glob("*/*"))[:4]
+    [(speaker, _)] = enrol_people(System.named("neural"), {"one": clips[:1]})
+    ours, theirs = vox54.load(clips, to_rate=12000), vox54.load(clips, to_rate=16000) / np.float32(32768)
+    for length, seconds in {"5 s": 5, "1 min": 60}.items():
+        verify = partial(verify_all, [speaker], ours[: seconds * 12000])
+        rows.append(
+            [length, *race(verify, {"Resemblyzer": partial(encoder.embed_utterance, theirs[: seconds * 16000])})]
+        )
+    print_table("Milliseconds under `neural`", ["Speech", "Peer", *native.BACKENDS], rows)
 
 
 def interfaces(speech: Words, folder: Path) -> None:
@@ -86,5 +112,6 @@ if __name__ == "__main__":
     print("BLAS kernels:", *(pool["architecture"] for pool in threadpool_info() if "architecture" in pool))
     recordings = peers.load(sorted((SPEECH / "read/test-15s").glob("*/*"))[:41])
     against_peers(recordings)
+    against_resemblyzer()
     with tempfile.TemporaryDirectory() as scratch:
         interfaces(recordings, Path(scratch))

@@ -24,18 +24,19 @@ from vox54.resampling import filter_struct
 from vox54.system import System
 
 READ = SPEECH / "read"
-RECIPES = "vq", "vq-plain"
+RECIPES = "vq", "vq-plain", "neural"
 
 
 def cycles(store: vox54.Store, clips: list[Path]) -> None:
     columns, words = {}, Counter[str]()
     for recipe in RECIPES:
-        for target in reversed(BOARDS):
+        for target in [C5416.name] if recipe == "neural" else reversed(BOARDS):
             runs = each(partial(store.simulate, recipe, target=target), clips, "Simulating")
             columns[f"`{recipe}`, {target.upper()}"] = max(runs, key=lambda run: run.cycles_per_frame)
             words += Counter(compared=sum(run.words for run in runs), different=sum(run.mismatches for run in runs))
     rows = [
-        (stage, *(f"{run.cycles[stage]:,}" for run in columns.values())) for stage in dict.fromkeys(STAGES.values())
+        (stage, *(f"{run.cycles.get(stage, 0):,}" for run in columns.values()))
+        for stage in dict.fromkeys(STAGES.values())
     ]
     rows.append(("**worst frame**", *(f"**{run.cycles_per_frame:,}**" for run in columns.values())))
     rows.append(("MIPS", *(str(run.mips) for run in columns.values())))
@@ -54,7 +55,7 @@ def slowest_possible() -> None:
 
 
 def memory() -> None:
-    profiles = [vox54.profile(target=target) for target in BOARDS]
+    profiles = [*(vox54.profile(target=target) for target in BOARDS), vox54.profile(recipe="neural")]
     cells = [
         {item.name: f"{item.words:,}" + " off the chip" * (item.memory == "off-chip") for item in p.memory}
         for p in profiles
@@ -64,7 +65,9 @@ def memory() -> None:
     rows.append(("**on the chip**", *(f"**{p.data_words + p.program_words:,}**" for p in profiles), ""))
     rows.append(("spare for data", *(f"{p.spare_words:,}" for p in profiles), ""))
     rows.append(("most speakers", *(str(p.most_speakers) for p in profiles), ""))
-    print_table("Words for `vq` with one speaker", ["Part", *map(str.upper, BOARDS), "Basis"], rows)
+    print_table(
+        "Words with one speaker", ["Part", *(f"`{p.recipe}`, {p.target.upper()}" for p in profiles), "Basis"], rows
+    )
 
 
 def simulator_time(store: vox54.Store, clip: Path) -> None:

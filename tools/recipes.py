@@ -25,7 +25,19 @@ from vox54.studies.variants import variants_of
 from vox54.system import System
 from vox54.verifier import verify_all
 
-RECIPES = "vq", "gmm", "lpcc-vq", "mfcc-chmm", "hybrid-nn", "sdc-gamma", "lpc-vq", "lpc-chmm", "vq-plain", "dtw"
+RECIPES = (
+    "neural",
+    "vq",
+    "gmm",
+    "lpcc-vq",
+    "mfcc-chmm",
+    "hybrid-nn",
+    "sdc-gamma",
+    "lpc-vq",
+    "lpc-chmm",
+    "vq-plain",
+    "dtw",
+)
 Results = dict[str, list[Summary]]  # by set; `phrase` has one for each word
 
 

@@ -1,4 +1,7 @@
-"""Rebuilds the backgrounds that ship with the built-in recipes, or with those named, from the shared speech."""
+"""Rebuilds the backgrounds that ship with the built-in recipes, or with those named, from the shared speech.
+
+That of `neural` comes from train_neural.py.
+"""
 
 import sys
 
@@ -9,7 +12,7 @@ from vox54.recipe import BUILT_IN, read_recipe
 
 if __name__ == "__main__":
     rooms, noises = training_channels()
-    for name in sys.argv[1:] or BUILT_IN:
+    for name in sys.argv[1:] or [name for name in BUILT_IN if name != "neural"]:
         if output := read_recipe(name).background:
             count = build_background(SPEECH / "background", output, recipe=name, rooms=rooms, noises=noises)
             print(f"{name} learnt from {count} speakers, {len(rooms)} rooms and {len(noises)} noises.", flush=True)

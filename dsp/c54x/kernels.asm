@@ -5,6 +5,7 @@
 ; are 0, and so is BK, except inside a routine; every other register is free. Interrupts may come at any time.
 
         .mmregs
+        .include "variant.inc"
         .include "layout.inc"
 
         .sect   ".vox54"
@@ -12,7 +13,7 @@
 
 ; These are global only so that a profile can name them.
         .global from_c, start_resampler, resample, start, listen, take_samples, drop_hop, window, seed, merge_passes
-        .global log_mel, mask, cepstrum, detect, make_row, search, match, heard_enough
+        .global log_mel, cepstrum, detect, make_row, match, heard_enough
 
         .include "bridge.inc"
         .include "resampler.inc"
@@ -22,9 +23,19 @@
         .include "seed.inc"
         .include "fft.inc"
         .include "mel.inc"
+        .if     NEURAL = 0
+        .include "masking.inc"
+        .endif
         .include "cepstrum.inc"
         .include "speech.inc"
         .include "rows.inc"
+        .if     NEURAL
+        .global keep_bands, convolve
+        .include "convolution.inc"
+        .include "neural.inc"
+        .else
+        .global mask, search
         .include "search.inc"
         .include "vq.inc"
+        .endif
         .include "decision.inc"

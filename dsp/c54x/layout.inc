@@ -2,12 +2,19 @@
 
 FFT             .set    512
 MAX_FRAME       .set    384             ; so a seed transform has six samples at most
-MAX_BANDS       .set    32
 MAX_CEPSTRA     .set    20
 MAX_TAPS        .set    112
 SPAN            .set    7
 SHAPE           .set    4
-EXTRAS          .set    11              ; words of a vox54_extras
+FRAME_LIMIT     .set    8192            ; of a tally
+
+        .if     NEURAL
+MAX_BANDS       .set    64
+MAX_MEMORY      .set    7168
+MAX_VOTES       .set    128
+        .else
+MAX_BANDS       .set    32
+        .endif
 
 ; The structs of vox54_data.h and vox54.h.
                 .struct
@@ -20,8 +27,18 @@ book_lengths    .word
                 .struct
 voice_centre    .word
 voice_scale     .word
-voice_offsets   .word
+voice_words     .word                   ; vq's offsets, or neural's direction
                 .endstruct
+
+                .struct
+x_streams       .word   3
+x_mel           .word
+x_changes       .word   5
+x_projection    .word
+x_units         .word   2
+x_memory        .word
+x_votes         .word
+EXTRAS          .endstruct
 
                 .struct
 model_print     .long
@@ -41,7 +58,8 @@ CLAIM           .endstruct
                 .struct
 slot_level      .word
 slot_cepstra    .word   MAX_CEPSTRA+1
-SLOT            .endstruct
+slot_bands      .endstruct
+SLOT            .set    slot_bands+NEURAL*MAX_BANDS
 
 ; The verifier. Its first 128 words are the data page, where every long is at an even place.
                 .struct
@@ -80,7 +98,7 @@ r_ample         .word
 r_matcher       .word
 r_shared        .word
 r_phrase        .word
-r_extras        .word                   ; their words, ORed
+r_extras        .word                   ; 0 if this variant can serve them
 running         .word                   ; whether the start succeeded
 
 ; These start as verifier.inc's table says.
@@ -106,12 +124,14 @@ frames_heard    .word                   ; up to SPAN
 shape_frames    .word
 credit          .word
 shape           .word   SHAPE
+rows_heard      .word                   ; by the network
 
 ; These are set by the start.
 base            .word                   ; the verifier's own address
 claims          .word
 claim_count     .word
 cursor          .word                   ; where the next sample goes
+last_vote       .word
 frame_room      .word                   ; how many more the frame needs
 
 ; These last for one call, one frame or one stage.
@@ -126,16 +146,23 @@ new_level       .word
 last_band       .word                   ; a "last" is a count less one
 last_static     .word
 last_value      .word
-page_spare      .word   9
+more_work       .word   7
 
 samples         .word   1+MAX_FRAME
 near_half       .word   FFT+2           ; the two buffers of the FFT; bit reversal needs this one aligned
-far_half        .word   FFT+8
-masked_past     .long   MAX_BANDS
-history         .word   SPAN*SLOT       ; oldest first
-running_mean    .word   MAX_CEPSTRA+1
-spare           .word   7
-VERIFIER        .endstruct
+far_half        .long   FFT/2+4
+matchers_part   .endstruct
+
+        .if     NEURAL
+votes           .set    matchers_part   ; longs
+layer_memory    .set    votes+2*MAX_VOTES
+history         .set    layer_memory+MAX_MEMORY
+        .else
+masked_past     .set    matchers_part   ; longs
+running_mean    .set    masked_past+2*MAX_BANDS
+history         .set    running_mean+MAX_CEPSTRA+1
+        .endif
+VERIFIER        .set    (history+SPAN*SLOT+127)/128*128 ; the history has its oldest frame first
 
 VERIFIER_WORDS  .set    VERIFIER
 NEWEST          .set    history+(SPAN-1)*SLOT
@@ -175,6 +202,12 @@ RESAMPLER_WORDS .set    RESAMPLER
 POINT   .macro  register, part
         mvdk    @base, register
         mar     *+register(part)
+        .endm
+
+; Points AR2 at the voice of the claim at AR6.
+VOICE   .macro
+        mvdk    *ar6, ar2
+        mvdk    *ar2(model_voice), ar2
         .endm
 
 ; Stores one less than a count, as RPT, BRC and BANZ take it. It uses A.

@@ -7,6 +7,17 @@ product_half    .set    work
 
 make_row:
         POINT   ar7, ROW
+        .if     NEURAL
+        POINT   ar2, MIDDLE+slot_bands
+        mvdk    @last_value, brc
+        mvmm    ar7, ar4
+        ssbx    frct
+        rptb    sloped-1
+        ld      *ar2+, 16, a
+        sub     @peak_level, 16, a
+        sat     a
+        sth     a, *ar4+
+        .else
         mvmm    ar7, ar4
         mvdk    @last_value, ar0
         mar     *ar4+0
@@ -55,6 +66,7 @@ mean_removed:
         sat     a
         sth     a, *ar4+
         mar     *+ar2(1-(SPAN-1)*SLOT)
+        .endif
 sloped:
 
 ; Each product is brought to Q20, where saturation holds it to the limit, and MAX to the negated limit.

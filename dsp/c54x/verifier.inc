@@ -14,7 +14,7 @@ first_values:
 
 ; Refuses the start if a word of the recipe is above a limit.
 AT_MOST .macro  field, limit
-        ld      @field, a
+        ld      field, a
         sub     #limit, a
         bc      return_zero, agt
         .endm
@@ -24,9 +24,18 @@ start:  mvdk    *ar2+, ar3
         mvmm    ar1, ar4
         rpt     #r_extras-1
         mvdd    *ar3+, *ar4+
+        .if     NEURAL
+        mvmm    ar3, ar5
+        ld      *ar5(x_mel), a          ; a row must be the bands, and no more
+        sub     @r_width, a
+        or      *ar5(x_projection), a
+        or      @r_masking, a
+        or      @r_running_mean, a
+        .else
         ld      #0, a
         rpt     #EXTRAS-1
         or      *ar3+, a
+        .endif
         stl     a, *ar4+
         ld      #0, a
         stl     a, *ar4+
@@ -42,10 +51,17 @@ start:  mvdk    *ar2+, ar3
         bc      return_zero, ntc
         cmpm    @r_fft, #FFT
         bc      return_zero, ntc
-        AT_MOST r_frame, MAX_FRAME
-        AT_MOST r_bands, MAX_BANDS
-        AT_MOST r_cepstra, MAX_CEPSTRA
-        AT_MOST r_matcher, 1
+        AT_MOST @r_frame, MAX_FRAME
+        AT_MOST @r_bands, MAX_BANDS
+        AT_MOST @r_cepstra, MAX_CEPSTRA
+        .if     NEURAL
+        AT_MOST *ar5(x_memory), MAX_MEMORY
+        AT_MOST *ar5(x_votes), MAX_VOTES
+        cmpm    @r_matcher, #7
+        bc      return_zero, ntc
+        .else
+        AT_MOST @r_matcher, 1
+        .endif
 
         mvdk    @claims, ar2
         mvdk    @claim_count, ar6
@@ -62,6 +78,12 @@ more_claims:
 
         LAST    @r_bands, @last_band
         LAST    @r_width, @last_value
+        .if     NEURAL
+        LAST    *ar5(x_votes), @last_vote
+        POINT   ar3, votes
+        rptz    a, #history-votes-1
+        stl     a, *ar3+
+        .else
         ld      @r_cepstra, a
         add     @r_loudness, a
         sub     @one, a
@@ -70,6 +92,7 @@ more_claims:
         mvdk    @r_usual, ar2
         rpt     @last_static
         mvdd    *ar2+, *ar3+
+        .endif
 
         POINT   ar3, samples
         st      #0, *ar3+
@@ -96,8 +119,13 @@ more_samples:
         call    seed
         call    merge_passes
         call    log_mel
+        .if     NEURAL
+        call    cepstrum
+        call    keep_bands
+        .else
         call    mask
         call    cepstrum
+        .endif
         call    detect
         bc      frame_done, aeq
         call    make_row

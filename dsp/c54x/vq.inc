@@ -1,17 +1,10 @@
 ; vq.c, vq_plain.c and tally.c. AR6 is at the claim, and AR1 counts those left.
 
 TERM_BITS       .set    18
-FRAME_LIMIT     .set    8192
 
 half            .set    work+12
 last_in_half    .set    work+13
 frame_weight    .set    rounding
-
-; Points AR2 at the claim's voice.
-VOICE   .macro
-        mvdk    *ar6, ar2
-        mvdk    *ar2(model_voice), ar2
-        .endm
 
 match:  ld      @claim_count, a
         rc      aleq
@@ -62,7 +55,7 @@ gain:   dst     b, @total
         POINT   ar5, SCRAP
         mpy     @half, a
         ld      a, 1, b
-        adds    *ar2(voice_offsets), a
+        adds    *ar2(voice_words), a
         stlm    a, ar7
         adds    @codewords, b
         stlm    b, ar4

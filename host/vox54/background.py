@@ -45,7 +45,7 @@ def build_background(
 
 def learn_background(recipe: Recipe, corpus: Corpus) -> Arrays:
     recipe, matcher = replace(recipe, phrase=False), MATCHERS[recipe.matcher]
-    front_end = learn_front_end(recipe, corpus, matcher.spread)
+    front_end = learn_front_end(recipe, corpus, matcher.spread) if matcher.spread else FrontEnd(recipe, {})
     learnt = {
         "settings": np.array(json.dumps(recipe.settings())),
         **front_end.learnt,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -22,6 +22,18 @@ PAUSE_SECONDS = 0.5  # ends a take of a phrase, as in dsp/decision.c
 PLAIN_SCALE_Q12 = 512  # takes cepstra from Q9 to Q6
 
 
+class Room(NamedTuple):
+    """What a matcher needs of the core's limits. None, unlike 0, leaves a recipe's fingerprint alone."""
+
+    units: int = 0
+    cells: int = 0
+    memory: int | None = None
+    votes: int | None = None
+
+
+NO_ROOM = Room()
+
+
 @dataclass(frozen=True, eq=False)
 class FrontEnd:
     """`learnt` is a background, or that part of one. Where it is silent, the mean starts at zero, every value has the
@@ -32,7 +44,7 @@ class FrontEnd:
     learnt: Arrays
 
     def struct(
-        self, fingerprint: int = 0, matcher: int = 0, shared: Struct | None = None, units: int = 0, cells: int = 0
+        self, fingerprint: int = 0, matcher: int = 0, shared: Struct | None = None, room: Room = NO_ROOM
     ) -> Struct:
         """The vox54_recipe. Without arguments it makes rows, but can score nobody."""
         recipe, width = self.recipe, self.recipe.unprojected_width
@@ -51,18 +63,18 @@ class FrontEnd:
             unused_cepstra=recipe.analysis.cepstra - recipe.count("mfcc"),
             lpc=recipe.count("lpc"),
             lpcc=recipe.count("lpcc"),
+            mel=recipe.count("mel") or None,
             double_deltas=int(recipe.double_deltas),
             sdc=Struct("vox54_sdc", **recipe.shifted._asdict()),
             projection=projection,
-            units=units,
-            cells=cells,
+            **room._asdict(),
         )
         return Struct(
             "vox54_recipe",
             fingerprint=fingerprint,
             rate=recipe.analysis.rate,
             analysis=analysis_struct(recipe.analysis),
-            speech=speech_limits(recipe.analysis, recipe.phrase),
+            speech=speech_limits(recipe),
             layout=layout,
             least_frames=recipe.frames(durations(recipe).least),
             ample_frames=recipe.frames(durations(recipe).ample),

@@ -141,6 +141,11 @@ class Session:
         self._table.match(self._session, _at(rows), len(rows))
 
     @property
+    def votes(self) -> Array:
+        """The embedding so far, under the matcher `neural`, once it has matched a row."""
+        return np.array(ffi.unpack(self._table.votes(self._session), self._recipe["extras"]["votes"]))
+
+    @property
     def speech_frames(self) -> int:
         return self._table.speech_frames(self._session)
 

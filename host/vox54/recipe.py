@@ -17,7 +17,7 @@ PathLike: TypeAlias = str | os.PathLike[str]
 DATA = Path(__file__).parent / "data"
 BUILT_IN = {path.stem: path for path in sorted(DATA.glob("*.toml"))}
 DEFAULT = "vq"
-STREAMS = "mfcc", "lpc", "lpcc", "sdc"
+STREAMS = "mfcc", "lpc", "lpcc", "mel", "sdc"
 MAX_STATES = 32
 OTHER_NAMES = {"energy": "loudness", "log_energy": "loudness", "features": "streams", "order": "lpc_order"}
 
@@ -87,6 +87,7 @@ class Recipe:
             for letter, value, most in zip("NdPk", self.shifted, (self.analysis.cepstra, 3, 8, 10), strict=True):
                 require_range(f"the {letter} of sdc", value, 1, most)
             require_range("N (P (k - 1) + 1) of sdc", self.shifted.past_words, 1, LIMITS["shifted"])
+        require_range("the number of cepstra and other static values", self.frame_values, 1, LIMITS["values"])
         require_range("the number of values in a row", len(self.unprojected_columns), 1, LIMITS["width"])
         require_range("pca", self.pca, 0, len(self.unprojected_columns))
 
@@ -99,8 +100,14 @@ class Recipe:
         return Sdc(*map(int, self.sdc.split("-")))
 
     def count(self, stream: str) -> int:
-        """How many static values a row has of "mfcc", "lpc" or "lpcc"."""
-        return (stream in self.streams) * (self.analysis.cepstra if stream == "mfcc" else self.lpc_order)
+        """How many static values a row has of "mfcc", "lpc", "lpcc" or "mel"."""
+        counts = {"mfcc": self.analysis.cepstra, "mel": self.analysis.bands}
+        return (stream in self.streams) * counts.get(stream, self.lpc_order)
+
+    @property
+    def frame_values(self) -> int:
+        """Mel cepstra are always among them, for speech detection."""
+        return self.analysis.cepstra + sum(map(self.count, ("lpc", "lpcc", "mel")))
 
     @property
     def plain_cepstra(self) -> bool:
@@ -114,7 +121,7 @@ class Recipe:
 
     @property
     def statics(self) -> list[str]:
-        letters = {"mfcc": "c", "lpc": "a", "lpcc": "lpcc"}
+        letters = {"mfcc": "c", "lpc": "a", "lpcc": "lpcc", "mel": "mel"}
         names = [f"{letter}{n + 1}" for stream, letter in letters.items() for n in range(self.count(stream))]
         return names + ["loudness"] * self.loudness
 

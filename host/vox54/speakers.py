@@ -12,7 +12,7 @@ import numpy as np
 from vox54 import audio
 from vox54.arrays import SCORE_ONE, WORD_MAX, Array, Arrays, Words, to_words
 from vox54.audio import Source
-from vox54.calibration import DOUBT, Strangers
+from vox54.calibration import Strangers
 from vox54.errors import NotEnoughSpeechError, Vox54Error
 from vox54.frontend import Pieces
 from vox54.matchers.base import Trained
@@ -100,7 +100,7 @@ def _takes(name: str, system: System, pieces: Pieces) -> Pieces:
 
 def _with_voice(speaker: Speaker, pieces: Pieces, trained: Trained) -> Speaker:
     prior = speaker.system.matcher.strangers(pieces, trained)
-    doubt_q10 = int(to_words(DOUBT * prior.spread * SCORE_ONE))
+    doubt_q10 = int(to_words(speaker.system.matcher.doubt * prior.spread * SCORE_ONE))
     return replace(speaker, voice=trained.voice, prior=prior, strangers=prior, doubt_q10=doubt_q10)
 
 

@@ -23,7 +23,7 @@ class System:
         self.recipe, self.background = recipe, background
         self.front_end = FrontEnd(recipe, background)
         self.matcher = matcher = MATCHERS[recipe.matcher](recipe, background)
-        parts = native.MATCHER_IDS[recipe.matcher], matcher.shared_struct(), *matcher.room
+        parts = native.MATCHER_IDS[recipe.matcher], matcher.shared_struct(), matcher.room
         arrays = (background[name] for name in sorted(background))
         retraining = recipe.iterations if matcher.most_together else None
         digest = self.front_end.struct(0, *parts).digest(recipe.codebook_size, retraining, *arrays)

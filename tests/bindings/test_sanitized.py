@@ -43,7 +43,7 @@ def backends(tmp_path_factory):
     return [build(folder / f"{source.stem}.o", [source], "-c") for source in (ROOT / "bindings").glob("*.c")]
 
 
-@pytest.mark.parametrize("recipe", ["vq", "gmm", "sdc-gamma", "lpc-chmm", "hybrid-nn", "dtw", *CUSTOM])
+@pytest.mark.parametrize("recipe", ["vq", "gmm", "sdc-gamma", "lpc-chmm", "hybrid-nn", "dtw", "neural", *CUSTOM])
 def test_extremes_and_generated_signals_raise_no_finding(backends, demo, tmp_path, recipe_file, recipe):
     store, export = vox54.Store(tmp_path / "voices.db"), tmp_path / "export"
     speech = vox54.load(demo / "enroll/john")

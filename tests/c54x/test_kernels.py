@@ -13,7 +13,7 @@ from signals import extremes, generated
 import vox54
 from vox54 import native
 from vox54.c54x.boards import BOARDS, C5402, C5416
-from vox54.c54x.image import SOURCES, image, image_path
+from vox54.c54x.image import IMAGES, SOURCES
 from vox54.c54x.kernels import Kernels
 from vox54.c54x.layout import split_longs
 from vox54.c54x.memory import Plan
@@ -44,14 +44,15 @@ def plans():
     return [invented(board, System.named(recipe)) for board in BOARDS.values() for recipe in ("vq", "vq-plain")]
 
 
-@each_board
-def test_the_shipped_image_is_current(binutils, tmp_path, board):
-    assert assemble_image(board, tmp_path / "new.out").read_bytes() == image_path(board).read_bytes(), "make images"
+@pytest.mark.parametrize("image", IMAGES, ids=lambda image: image.path.stem)
+def test_the_shipped_image_is_current(binutils, tmp_path, image):
+    assert assemble_image(image, tmp_path / "new.out").read_bytes() == image.path.read_bytes(), "make images"
 
 
 def test_the_header_has_the_sizes_and_limits_of_the_assembly():
-    symbols, sizes = image(C5416).symbols, re.findall(r"opaque\[(\d+)\]", (SOURCES / "vox54_c54x.h").read_text())
-    assert [2 * int(size) for size in sizes] == [symbols["VERIFIER_WORDS"], symbols["RESAMPLER_WORDS"]]
+    _, symbols, neural = (image.program.symbols for image in IMAGES)
+    sizes = [2 * int(size) for size in re.findall(r"opaque\[(\d+)\]", (SOURCES / "vox54_c54x.h").read_text())]
+    assert sizes == [neural["VERIFIER_WORDS"], symbols["VERIFIER_WORDS"], symbols["RESAMPLER_WORDS"]]
     assert symbols["MAX_TAPS"] == native.LIMITS["taps"]
 
 
@@ -164,10 +165,10 @@ def test_chunks_of_any_size_give_the_same_result(plans):
     assert [kernels.outcome(0)] == whole.outcomes
 
 
-@each_board
+@pytest.mark.parametrize(("board", "recipe"), [(C5402, "vq"), (C5416, "vq"), (C5416, "neural")])
 @pytest.mark.parametrize("sxm", [0, 0x100])
-def test_calls_keep_what_c_expects_and_write_only_their_own_memory(board, sxm):
-    kernels = Kernels(invented(board, System.named("vq")))
+def test_calls_keep_what_c_expects_and_write_only_their_own_memory(board, recipe, sxm):
+    kernels = Kernels(invented(board, System.named(recipe)))
     machine, kept = kernels.machine, {"ar1": 0x1111, "ar6": 0x6666, "ar7": 0x7777, "st0": 0x1A5, "st1": 0x6800 | sxm}
     for name, value in (kept | {"bk": 77, "brc": 9}).items():
         machine[name] = value

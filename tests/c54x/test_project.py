@@ -11,7 +11,7 @@ from compiling import CC, output_of
 import vox54
 from vox54.c54x.boards import BOARDS
 from vox54.c54x.coff import read_program
-from vox54.c54x.image import image
+from vox54.c54x.image import IMAGES, Image
 
 ON_CHIP = {"c5402": 0x4000, "c5416": 0x10000}
 
@@ -31,9 +31,7 @@ def test_the_memory_map_holds_what_the_profile_counts(store, tmp_path, target, a
     words = {item.name: item.words for item in found.memory}
     assert all(low.stop <= high.start for low, high in pairwise(sorted(memory.values(), key=min)))
     assert len(memory["VERIFIER"]) == words["verifier"]
-    assert len(memory["DATA"]) > sum(
-        words[name] for name in ("stack", "speakers", "background codebook", "front end tables")
-    )
+    assert len(memory["DATA"]) > sum(words[name] for name in ("stack", "speakers", "background", "front end tables"))
     assert len(memory["COMPILED"]) > words["compiled C"]
     assert 0x2000 <= memory["VERIFIER"].start < memory["RESAMPLER"].stop <= ON_CHIP[target]
     if assembly:
@@ -55,14 +53,16 @@ def test_the_project_and_the_makefile_build_the_same_files(store, tmp_path, targ
     assert ("-mf" in command, b" -mf " in project) == (target == "c5416",) * 2
 
 
-@pytest.mark.parametrize("target", BOARDS)
-def test_the_exported_assembly_is_the_one_simulated(binutils, store, tmp_path, target):
+@pytest.mark.parametrize("image", IMAGES, ids=lambda image: image.path.stem)
+def test_the_exported_assembly_is_the_one_simulated(binutils, store, demo, tmp_path, image):
+    target = image.board.name
+    store.enroll("john", demo / "enroll/john", recipe="neural" if image.neural else "vq", replace=True)
     store.export(tmp_path, speakers=["john"], target=target)
     kernels, sources = ranges(tmp_path, target)["KERNELS"], [tmp_path / "vox54_core/kernels.asm"]
     [section] = read_program(
         link(BOARDS[target], sources, {".vox54": kernels.start}, "window", tmp_path / "out")
     ).sections
-    assert section.words.tolist() == image(BOARDS[target]).sections[0].words.tolist()
+    assert section.words.tolist() == image.program.sections[0].words.tolist()
     assert len(section.words) <= len(kernels)
 
 
@@ -71,7 +71,7 @@ def test_one_define_hands_every_call_to_the_assembly(store, tmp_path):
     flags = "-std=c89", "-pedantic-errors", "-Werror", "-DVOX54_ASSEMBLY", f"-I{tmp_path}/vox54_core", "-nostdlib", "-r"
     output_of(CC, *flags, tmp_path / "firmware.c", tmp_path / "vox54_core.c", "-o", tmp_path / "all.o")
     wanted = {f"_{name}" for name in re.findall(r"U (vox54\w+)", output_of("nm", tmp_path / "all.o"))}
-    assert wanted == {name for name in image(BOARDS["c5416"]).symbols if name.startswith("_vox54")}
+    assert wanted == {name for name in Image(BOARDS["c5416"]).program.symbols if name.startswith("_vox54")}
 
 
 def test_what_does_not_fit_is_refused_with_what_would(cli, store, demo, recipe_file, tmp_path):
@@ -135,7 +135,9 @@ def test_profile_says_how_it_knows_each_figure(cli, recipe_file, target):
     assert found["fits"]
     assert found["cycles_per_frame"] == sum(stage["cycles"] for stage in found["stages"])
     assert {stage["basis"] for stage in found["stages"]} == {"simulated"}
-    assert sum(stage["program_words"] for stage in found["stages"]) == len(image(BOARDS[target]).sections[0].words)
+    assert sum(stage["program_words"] for stage in found["stages"]) == len(
+        Image(BOARDS[target]).program.sections[0].words
+    )
     if target == "c5402":
         assert found["data_words"] + found["program_words"] + found["spare_words"] == 16384
 

@@ -4,13 +4,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from assemble import link
+from assemble import kernels_in, link
 
 import vox54
-from vox54.c54x import kernels
 from vox54.c54x.boards import BOARDS, C5416
 from vox54.c54x.coff import read_program
-from vox54.c54x.image import SOURCES, image_path
+from vox54.c54x.image import Image
 from vox54.c54x.layout import Constants
 from vox54.resampling import filter_struct
 
@@ -28,11 +27,11 @@ def test_it_gives_the_score_and_status_of_verify(cli, store, demo, tmp_path):
 
 
 def test_it_names_the_first_stage_that_differs(cli, store, demo, monkeypatch):
-    damaged = read_program(image_path(C5416))
+    damaged = read_program(Image(C5416).path)
     words = damaged.sections[0].words.copy()
     words[words == 5793] += 1
     object.__setattr__(damaged.sections[0], "words", words)
-    monkeypatch.setattr(kernels, "image", lambda _: damaged)
+    monkeypatch.setattr(Image, "program", damaged)
     status, output, _ = cli("simulate", "john", demo / "test/john/1.ogg")
     assert status == 2
     assert "words differ from the PC's, first in fft." in output
@@ -61,7 +60,7 @@ def firmware(binutils, store, speaker_in, tmp_path):
         constants |= {"CODEC_RATE": rate, "CHUNK_SAMPLES": rate // 100, "BOOT_STATUS": boot_status}
         lines = [*(f"{name} .set {value}" for name, value in constants.items()), ' .sect "tables"']
         (tmp_path / "tables.inc").write_text("\n".join([*lines, *(f" .word {word}" for word in data.words), ""]))
-        sources = [Path(shutil.copy(Path(__file__).with_name("stand_in.asm"), tmp_path)), SOURCES / "kernels.asm"]
+        sources = [Path(shutil.copy(Path(__file__).with_name("stand_in.asm"), tmp_path)), kernels_in(tmp_path)]
         origins = {".vox54": 0x100, "firmware": 0xA00, "tables": 1 << 24 | data.origin}
         return link(board, sources, origins, "_c_int00", tmp_path / "firmware.out")
 

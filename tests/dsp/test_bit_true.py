@@ -71,7 +71,7 @@ def test_on_generated_recipes(demo, recipe_file, data):
     try:
         assert_exact(vox54.check(samples, recipe=recipe, rate=rate))
     except vox54.Vox54Error as error:
-        if not re.search("holds no FFT bin|values in a row", str(error)):
+        if not re.search("holds no FFT bin|the number of", str(error)):
             raise
         reject()
 

@@ -59,6 +59,24 @@ def test_the_other_recipes(sets, summaries, recipe):
     assert Site(*sets["door"], recipe).verify(1).false_accepts.mean() <= 3
 
 
+def test_neural(sets, summaries):
+    """Just above the measured rates, of which docs/neural.md has the table."""
+    most = {"test-5s": 2.9, "test-15s": 2.4, "test-room": 9, "door": 8.1}
+    rows = summaries("neural", [sets[name] for name in most])
+    assert [name for name, row in zip(most, rows, strict=True) if 100 * row.equal_error_rate > most[name]] == []
+    assert 0.003 <= rows[0].false_accept_rate <= 0.02
+
+
+@pytest.mark.parametrize("channel", ONE_MICROPHONE)
+def test_neural_at_one_microphone(sets, channel):
+    site = Site(*sets[channel], "neural")
+    for people in (1, 5):
+        assert site.verify(people).false_accepts.mean() <= 2
+        assert site.verify(people).misses.mean() <= (30 if channel == "door" else 20)
+    if channel == "door":
+        assert_no_way_in(site)
+
+
 @pytest.mark.parametrize("recipe", BUILT_IN)
 def test_phrases(shared, summaries, recipe):
     rows = summaries(recipe, PHRASES.values(), phrase=True)

@@ -15,6 +15,7 @@ from vox54.cli.common import STATUS
 from vox54.recipe import BUILT_IN
 from vox54.system import System
 
+IN_ASSEMBLY = "vq", "vq-plain", "neural"
 FREE = [name for name in BUILT_IN if name != "dtw"]
 CASES = [*((name, False) for name in FREE), *((name, True) for name in BUILT_IN)]
 every_case = pytest.mark.parametrize(
@@ -52,7 +53,7 @@ def test_from_enrolment_to_the_very_score_in_c(cli, tmp_path, folders, recipe, p
         assert [float(number) for number in re.findall(r"-?\d+\.\d+", output)] == [host.score, host.threshold]
 
     status, output, error = cli("simulate", names[0], own, "--json")
-    if recipe in ("vq", "vq-plain"):
+    if recipe in IN_ASSEMBLY:
         assert json.loads(output)["mismatches"] == 0
     else:
         assert (status, "give it with --program" in error) == (2, True)
@@ -68,7 +69,7 @@ def test_the_c_equals_the_bit_true_model(read, recipe, phrase):
         assert (found.mismatches, found.stages[-1].name) == (0, "score")
 
 
-@pytest.mark.parametrize("recipe", ["sdc-gamma", "mfcc-chmm", "dtw", "hybrid-nn"])
+@pytest.mark.parametrize("recipe", ["sdc-gamma", "mfcc-chmm", "dtw", "hybrid-nn", "neural"])
 def test_and_on_speech_longer_than_a_tally(shared, recipe):
     assert vox54.check(shared / "speech/lossless", recipe=recipe).mismatches == 0
 
@@ -77,8 +78,8 @@ def test_and_on_speech_longer_than_a_tally(shared, recipe):
 def test_fixed_point_scores_are_near_the_float_ones(folders, recipe, phrase):
     """Noise of a fortieth of strangers' spread widens it by a part in 3,000. `make recipes` has the error rates."""
     fixed, floating, genuine = both_scores(System.named(recipe), *folders, people=4)
-    scored = np.isfinite(fixed)
-    assert np.std(fixed[scored] - floating[scored]) < np.std(floating[scored & ~genuine]) / 40
+    scored, noise = np.isfinite(fixed), 1 / 20 if recipe == "neural" else 1 / 40  # its weights have 8 bits
+    assert np.std(fixed[scored] - floating[scored]) < np.std(floating[scored & ~genuine]) * noise
 
 
 @every_case
@@ -99,7 +100,7 @@ def test_features_and_profile(demo, recipe):
     system, profile = System.named(recipe), vox54.profile(recipe=recipe)
     assert vox54.features(demo / "test/john/1.ogg", recipe=recipe).values.shape[1] == len(system.recipe.columns)
     assert profile.fits
-    assert profile.basis == ("simulated" if recipe in ("vq", "vq-plain") else "estimated")
+    assert profile.basis == ("simulated" if recipe in IN_ASSEMBLY else "estimated")
     assert ("lpc" in [stage.name for stage in profile.stages]) == (system.recipe.order > 0)
 
 

@@ -171,7 +171,7 @@ void prove_buffers(void)
     vox54_cepstrum(analysis, logs_q10, &frame);
     verifier.detector.peak_q8 = any(LEVEL);
     vox54_make_row(&verifier, row);
-    vox54_match(&vox54_tables, &claim, 1, row, 1);
+    vox54_match(&verifier, row, 1);
 }
 
 void prove_decision(void)

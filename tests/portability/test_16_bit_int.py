@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from compiling import CC, output_of
+from networks import small_recipe
 from sets import PHRASES, ROOT
 from signals import extremes
 
@@ -27,10 +28,10 @@ def avr(needs):
     needs(shutil.which("avr-gcc") and Path("/usr/include/simavr").is_dir(), "gcc-avr, avr-libc and libsimavr-dev")
 
 
-@pytest.mark.parametrize("recipe", ["vq", "vq-plain", "gmm", "sdc-gamma", "lpc-chmm", "hybrid-nn", "dtw"])
+@pytest.mark.parametrize("recipe", ["vq", "vq-plain", "gmm", "sdc-gamma", "lpc-chmm", "hybrid-nn", "dtw", "neural"])
 def test_every_stage_on_speech_and_extremes(avr, speaker_in, read, tmp_path, recipe):
-    store = vox54.Store(tmp_path / "voices.db")
-    store.enroll("one", PHRASES["open"][0] / "ar02" if recipe == "dtw" else read / "enroll/1255", recipe=recipe)
+    store, chosen = vox54.Store(tmp_path / "voices.db"), small_recipe(tmp_path) if recipe == "neural" else recipe
+    store.enroll("one", PHRASES["open"][0] / "ar02" if recipe == "dtw" else read / "enroll/1255", recipe=chosen)
     speaker = speaker_in(store, "one")
     board = C5402 if recipe.startswith("vq") else C5416  # the first resamples, and only the second holds the rest
     store.export(tmp_path, target=board.name)
@@ -66,7 +67,10 @@ def helpers_of(source, *flags):
 
 
 def test_the_core_needs_no_heap_float_or_64_bit_helper(avr, tmp_path):
-    (tmp_path / "core.c").write_text("".join(f'#include "{source}"\n' for source in ROOT.glob("dsp/*.c")))
+    limits = re.sub(
+        r"MAX_MEMORY \d+", "MAX_MEMORY 999", (ROOT / "dsp/vox54_limits.h").read_text()
+    )  # or it is too large
+    (tmp_path / "core.c").write_text(limits + "".join(f'#include "{source}"\n' for source in ROOT.glob("dsp/*.c")))
     assert helpers_of(tmp_path / "core.c", f"-I{ROOT}/fixedpoint") == []
 
     (tmp_path / "greedy.c").write_text(

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 import vox54
 from vox54.c54x.boards import C5402
 from vox54.c54x.coff import read_program
-from vox54.c54x.image import image_path
+from vox54.c54x.image import Image
 
-COFF1 = image_path(C5402).read_bytes()
+COFF1 = Image(C5402).path.read_bytes()
 
 
 def coff2(sections, entry=0x28000):

@@ -3,14 +3,15 @@
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
-from vox54.c54x.boards import Board
+from vox54.c54x.boards import C5402, C5416, Board
 from vox54.c54x.coff import Program, read_program
 from vox54.recipe import DATA, Recipe
 
 SOURCES = Path(import_module("vox54.dsp.c54x").__path__[0])
 KERNELS_ORIGIN = 0x100
-MATCHERS = "vq", "vq-plain"
+MATCHERS = "vq", "vq-plain", "neural"
 
 # The label at which each stage's code begins. A stage's cycles run from one of its labels to the next label reached.
 STAGES = {
@@ -25,39 +26,63 @@ STAGES = {
     "cepstrum": "cepstrum",
     "detect": "speech",
     "make_row": "features",
+    "keep_bands": "features",
     "search": "search",
+    "make_room": "network",
+    "next_layer": "network",
+    "count_votes": "score",
     "match": "score",
     "add_to_tally": "score",
     "gains": "score",
 }
 
 
-def image_path(board: Board) -> Path:
-    return DATA / f"kernels-{board.name}.out"
+class Image(NamedTuple):
+    """One variant of the assembly, for near or far calls."""
+
+    board: Board
+    neural: bool = False
+
+    @classmethod
+    def of(cls, board: Board, recipe: Recipe) -> "Image":
+        return cls(board, recipe.matcher == "neural")
+
+    @property
+    def path(self) -> Path:
+        return DATA / f"kernels-{self.board.name}{'-neural' * self.neural}.out"
+
+    @property
+    def program(self) -> Program:
+        return _read(self.path)
+
+    @property
+    def stages(self) -> dict[str, str]:
+        return {label: stage for label, stage in STAGES.items() if label in self.program.symbols}
+
+    def code_words(self) -> dict[str, int]:
+        """By stage."""
+        [section], words = self.program.sections, dict.fromkeys(self.stages.values(), 0)
+        starts = sorted((self.program.symbols[label], stage) for label, stage in self.stages.items())
+        ends = [*(start for start, _ in starts[1:]), section.address + len(section.words)]
+        for (start, stage), end in zip(starts, ends, strict=True):
+            words[stage] += end - start
+        return words
 
 
-@cache
-def image(board: Board) -> Program:
-    return read_program(image_path(board))
-
-
-def code_words(board: Board) -> dict[str, int]:
-    """By stage."""
-    [section], words = image(board).sections, dict.fromkeys(STAGES.values(), 0)
-    starts = sorted((image(board).symbols[label], stage) for label, stage in STAGES.items())
-    ends = [*(start for start, _ in starts[1:]), section.address + len(section.words)]
-    for (start, stage), end in zip(starts, ends, strict=True):
-        words[stage] += end - start
-    return words
+IMAGES = Image(C5402), Image(C5416), Image(C5416, neural=True)
+_read = cache(read_program)
 
 
 def beyond_assembly(board: Board, recipe: Recipe) -> str | None:
     """Why the assembly cannot run a recipe, if it cannot."""
-    limits, analysis = image(board).symbols, recipe.analysis
+    image, analysis = Image.of(board, recipe), recipe.analysis
     if recipe.matcher not in MATCHERS:
-        return f"it has only the matchers {' and '.join(MATCHERS)}"
-    if not recipe.plain_cepstra:
+        return f"it has only the matchers {', '.join(MATCHERS)}"
+    if image.neural and not board.upper_ram:
+        return "the network needs the c5416's memory"
+    if not image.neural and not recipe.plain_cepstra:
         return "it has only mel cepstra, loudness and their deltas"
+    limits = image.program.symbols
     if analysis.fft != limits["FFT"]:
         return f"it needs fft = {limits['FFT']}, not {analysis.fft}"
     for setting in ("frame", "bands", "cepstra"):

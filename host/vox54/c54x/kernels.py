@@ -7,7 +7,6 @@ from functools import partial
 import numpy as np
 
 from vox54.arrays import Array, Words
-from vox54.c54x.image import STAGES, image
 from vox54.c54x.layout import Constants, join_longs, split_longs
 from vox54.c54x.machine import Machine, SimulationError
 from vox54.c54x.memory import ASSEMBLY_CLAIM, Plan
@@ -20,7 +19,7 @@ class Kernels:
     """One attempt against each of the plan's models, with memory laid out as the plan says."""
 
     def __init__(self, plan: Plan, junk: int = 54) -> None:
-        self.plan, self.machine = plan, Machine(plan.board, image(plan.board), junk=junk)
+        self.plan, self.machine = plan, Machine(plan.board, plan.image.program, junk=junk)
         self.verifier, self.resampler = plan.state_origin, plan.state_origin + plan.state["verifier"]
         self.machine["sp"] = self.stack_top = self.claims = plan.data_origin + plan.stack_words
         self.chunk = self.claims + ASSEMBLY_CLAIM * len(plan.models)
@@ -34,7 +33,7 @@ class Kernels:
         self.recipe, self.filter = constants.place(plan.system.struct), constants.place(plan.bridge)
         self.machine.write(constants.origin, constants.words)
         readers = self._readers()
-        for label, stage in STAGES.items():
+        for label, stage in plan.image.stages.items():
             self.machine.hook(self.machine.program.symbols[label], partial(self._enter, stage, readers.get(label)))
 
     def call(self, function: str, *arguments: int) -> int:

@@ -6,12 +6,12 @@ cycle. Compiled code lies in the C5416's far pages, or off the C5402. The record
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from vox54.c54x import estimates
-from vox54.c54x.boards import Board
-from vox54.c54x.image import KERNELS_ORIGIN, SOURCES, beyond_assembly, code_words, image
+from vox54.c54x.boards import C5416, Board
+from vox54.c54x.image import KERNELS_ORIGIN, SOURCES, Image, beyond_assembly
 from vox54.c54x.layout import state_words, words_of
 from vox54.errors import Vox54Error
 from vox54.resampling import filter_struct
@@ -67,6 +67,10 @@ class Plan:
         return cls(board, system, models, assembly and not beyond_assembly(board, system.recipe))
 
     @property
+    def image(self) -> Image:
+        return Image.of(self.board, self.system.recipe)
+
+    @property
     def codec_rate(self) -> int:
         return self.board.codec_rate(self.system.rate)
 
@@ -101,7 +105,7 @@ class Plan:
     def state(self) -> dict[str, int]:
         """The words of the verifier and of the resampler."""
         return {
-            name: image(self.board).symbols[f"{name.upper()}_WORDS"] if self.assembly else self._sizes_in_c[name]
+            name: self.image.program.symbols[f"{name.upper()}_WORDS"] if self.assembly else self._sizes_in_c[name]
             for name in ("verifier", "resampler")
         }
 
@@ -111,7 +115,8 @@ class Plan:
 
     @property
     def _kernels_end(self) -> int:
-        return KERNELS_ORIGIN + self.assembly * _rounded_up(sum(code_words(self.board).values()) + LINKER_SLACK, 2)
+        words = sum(self.image.code_words().values()) + LINKER_SLACK if self.assembly else 0
+        return KERNELS_ORIGIN + _rounded_up(words, 2)
 
     @property
     def data_origin(self) -> int:
@@ -132,7 +137,6 @@ class Plan:
     def _data(self) -> list[Item]:
         """What lies between the assembly and the state."""
         shared = words_of(self.system.struct["shared"])
-        kind = "codebook" if self.system.matcher.size_setting == "codebook_size" else "model"
         variables = FIRMWARE_VARIABLES + self.claim_words + estimates.LIBRARY_DATA
         return [
             Item("stack", self.stack_words, basis="estimated"),
@@ -140,7 +144,7 @@ class Plan:
             Item("firmware and library variables", variables, basis="estimated"),
             Item("speakers", sum(self._speaker_words)),
             Item("front end tables", words_of(self.system.struct) - shared),
-            Item(f"background {kind}", shared),
+            Item("background", shared),
             Item("network", words_of(self._network)),
             Item("resampler's filter", words_of(self.bridge)),
         ]
@@ -230,8 +234,7 @@ class Plan:
             cures.append(f"a recipe with {setting} = {size} would fit one speaker")
         if not self.assembly and Plan.of(self.board, self.system, self.models).spare_words >= 0:
             cures.append("it would fit with the assembly")
-        roomy = replace(self.board, upper_ram=True)
-        if not self.board.upper_ram and replace(self, board=roomy).spare_words >= 0:
+        if not self.board.upper_ram and Plan.of(C5416, self.system, self.models).spare_words >= 0:
             cures.append("all of it fits --target c5416")
         advice = "; ".join(cures) or "choose a smaller recipe"
         raise Vox54Error(f"this is {-self.spare_words:,} words too large for the {self.board.name}; {advice}")

@@ -8,7 +8,7 @@ from vox54 import native
 from vox54.c54x import estimates
 from vox54.c54x.boards import DEFAULT as DEFAULT_TARGET
 from vox54.c54x.boards import board_named
-from vox54.c54x.image import STAGES, beyond_assembly, code_words
+from vox54.c54x.image import beyond_assembly
 from vox54.c54x.kernels import Kernels
 from vox54.c54x.memory import TOP, Item, Plan
 from vox54.c54x.simulation import compare, mips
@@ -51,7 +51,7 @@ def cycles_by_stage(plan: Plan) -> dict[str, int]:
         return {stage: slowdown * count for stage, count in estimates.cycles(plan.system, plan.bridge).items()}
     roomy = plan if plan.spare_words >= 0 else replace(plan, board=replace(plan.board, low_ram_end=TOP))
     worst = compare(Kernels(roomy), native.known_signal()).worst_frame
-    return {stage: worst.get(stage, 0) for stage in STAGES.values()}
+    return {stage: worst.get(stage, 0) for stage in plan.image.stages.values()}
 
 
 def profile(*, target: str = DEFAULT_TARGET, recipe: PathLike = DEFAULT, assembly: bool = True) -> Profile:
@@ -61,7 +61,7 @@ def profile(*, target: str = DEFAULT_TARGET, recipe: PathLike = DEFAULT, assembl
     voice = system.matcher.train([np.resize(rows, (SAMPLE_ROWS, system.recipe.width))]).voice
     plan = Plan.of(board, system, {"speaker": system.model(voice, 0, 0)}, assembly)
 
-    words, basis = (code_words(board), "simulated") if plan.assembly else ({}, "estimated")
+    words, basis = (plan.image.code_words(), "simulated") if plan.assembly else ({}, "estimated")
     cycles = cycles_by_stage(plan)
     memory, total = plan.items(), sum(cycles.values())
     return Profile(

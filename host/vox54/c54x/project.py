@@ -38,6 +38,7 @@ def project_files(plan: Plan, values: Mapping[str, object]) -> tuple[dict[str, s
     generated = {
         **{f"vox54_core/{name}": _source(name) for name in ASSEMBLY},
         **{name: render(name, **values) for name in ("vox54_core.c", "vox54_target.h", "vox54_target.inc")},
+        "vox54_core/variant.inc": render("variant.inc", neural=plan.image.neural),
         f"{board.name}.cmd": render("board.cmd", **values),
         "test_clip.dat": _for_windows(recording_as_dat(clip, plan.system.rate, plan.recording_origin)),
     }

@@ -100,13 +100,13 @@ def mips(system: System, cycles_per_frame: int) -> float:
 
 
 def plan_for(board: Board, speaker: Speaker) -> Plan:
+    plan = Plan.of(board, speaker.system, {speaker.name: speaker.model})
+    plan.require_fit()
     if reason := beyond_assembly(board, speaker.system.recipe):
         raise Vox54Error(
             f"the assembly cannot run recipe {speaker.system.recipe.name}: {reason};"
             " build the export with cl500, and give it with --program"
         )
-    plan = Plan.of(board, speaker.system, {speaker.name: speaker.model})
-    plan.require_fit()
     return plan
 
 

@@ -6,6 +6,7 @@ from vox54.matchers.dtw import Dtw
 from vox54.matchers.gamma import Gamma
 from vox54.matchers.gmm import Gmm
 from vox54.matchers.hybrid_nn import HybridNn
+from vox54.matchers.neural import Neural
 from vox54.matchers.vq import Vq
 from vox54.matchers.vq_plain import VqPlain
 
@@ -17,4 +18,5 @@ MATCHERS: dict[str, type[Matcher]] = {
     "chmm": Chmm,
     "dtw": Dtw,
     "hybrid-nn": HybridNn,
+    "neural": Neural,
 }

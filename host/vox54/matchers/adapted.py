@@ -10,7 +10,7 @@ from vox54.arrays import SCORE_ONE, Array, Arrays
 from vox54.calibration import Strangers
 from vox54.corpus import Corpus
 from vox54.densities import Family, Gaussian
-from vox54.frontend import FrontEnd, Pieces
+from vox54.frontend import FrontEnd, Pieces, Room
 from vox54.harshness import harshness
 from vox54.layers import Layer
 from vox54.matchers.base import Matcher, Trained
@@ -77,8 +77,8 @@ class Adapted(Matcher):
         return Mixture(self.family, self.background["weights"], self.background["moments"])
 
     @property
-    def room(self) -> tuple[int, int]:
-        return len(self.background["weights"]), 0
+    def room(self) -> Room:
+        return Room(len(self.background["weights"]))
 
     def shared_struct(self) -> Struct:
         return Layer.of(self.background, "densities").struct()

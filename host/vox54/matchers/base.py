@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from vox54.arrays import Array, Arrays
-from vox54.calibration import LEEWAY, Strangers
+from vox54.calibration import DOUBT, LEEWAY, Strangers
 from vox54.corpus import Corpus
-from vox54.frontend import FrontEnd, Pieces
+from vox54.frontend import NO_ROOM, FrontEnd, Pieces, Room
 from vox54.recipe import Recipe
 from vox54.structs import Struct
 
@@ -22,7 +22,8 @@ class Matcher(ABC):
     needs_background = False
     helpers: tuple[str, ...] = ()  # C files that it needs, and some other matchers do not
     size_setting: str | None = "codebook_size"  # the one that its words on the chip are in proportion to
-    spread = 256  # the standard deviation that a background gives to a row's values
+    spread = 256  # the standard deviation that a background gives to a row's values; with 0, it leaves them alone
+    doubt = DOUBT
     most_together = 0  # if people are trained together, so that each model depends on all of them
 
     def __init__(self, recipe: Recipe, background: Arrays) -> None:
@@ -39,9 +40,8 @@ class Matcher(ABC):
         return False
 
     @property
-    def room(self) -> tuple[int, int]:
-        """The units and cells of vox54_extras."""
-        return 0, 0
+    def room(self) -> Room:
+        return NO_ROOM
 
     @property
     def leeway(self) -> float:

@@ -10,7 +10,7 @@ from vox54.codebooks import lbg
 from vox54.corpus import Corpus
 from vox54.densities import Gaussian
 from vox54.errors import NotEnoughSpeechError
-from vox54.frontend import FrontEnd, Pieces
+from vox54.frontend import FrontEnd, Pieces, Room
 from vox54.layers import NEVER, Layer
 from vox54.markov import Chain, by_row, viterbi
 from vox54.matchers.adapted import RELEVANCE, Adapted, thinned
@@ -45,8 +45,8 @@ class Chmm(Adapted):
         return Mixture.of(Gaussian(), lifted, shares), {"moves": by_row(moves + 1)}
 
     @property
-    def room(self) -> tuple[int, int]:
-        return super().room[0], self.recipe.states
+    def room(self) -> Room:
+        return Room(super().room.units, self.recipe.states)
 
     def _left_to_right(self, takes: Pieces, lifted: Array) -> Chain:
         """Each state starts with the background's densities that best explain its equal part of the takes."""

@@ -10,7 +10,7 @@ from vox54.calibration import Strangers
 from vox54.codebooks import lbg
 from vox54.corpus import Corpus
 from vox54.errors import Vox54Error
-from vox54.frontend import FrontEnd, Pieces
+from vox54.frontend import FrontEnd, Pieces, Room
 from vox54.layers import NEVER, Layer
 from vox54.matchers.base import Matcher, Trained
 from vox54.native import LIMITS
@@ -49,8 +49,8 @@ class Dtw(Matcher):
         return {"codebook": lbg(corpus.rows(front_end), front_end.recipe.codebook_size)}
 
     @property
-    def room(self) -> tuple[int, int]:
-        return MOST_FRAMES, MOST_FRAMES
+    def room(self) -> Room:
+        return Room(MOST_FRAMES, MOST_FRAMES)
 
     def shared_struct(self) -> Struct:
         return codebook_struct(self.background["codebook"])

@@ -8,7 +8,7 @@ import numpy as np
 from vox54.arrays import Array, Arrays
 from vox54.calibration import Strangers
 from vox54.corpus import SEED, Corpus
-from vox54.frontend import FrontEnd, Pieces
+from vox54.frontend import FrontEnd, Pieces, Room
 from vox54.harshness import harshness, learn_harshness
 from vox54.layers import ROW_LIMIT, Layer
 from vox54.matchers.base import Matcher, Trained
@@ -49,8 +49,8 @@ class HybridNn(Matcher):
         return {"strangers": np.rint(kept / STRANGER_STEP).astype(np.int8), **learn_harshness(front_end, corpus)}
 
     @property
-    def room(self) -> tuple[int, int]:
-        return max(*self.recipe.hidden, self.most_together + 1), 0
+    def room(self) -> Room:
+        return Room(max(*self.recipe.hidden, self.most_together + 1))
 
     def train(self, pieces: Pieces) -> Trained:
         return self.train_together([pieces])[0]

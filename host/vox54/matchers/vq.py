@@ -15,7 +15,7 @@ from vox54.harshness import harshness
 from vox54.matchers.base import Matcher, Trained
 from vox54.recipe import Recipe
 from vox54.reference import bit_true
-from vox54.reference.operators import divide, rounded, saturated
+from vox54.reference.operators import rounded
 from vox54.structs import Struct, codebook_struct
 from vox54.variation import Hearings, from_bytes, learn_variation, whiten
 
@@ -140,9 +140,7 @@ class Vq(Matcher):
 
     def bit_true_score_q10(self, voice: Arrays, rows: Array) -> float:
         gains, weights = self._gains_and_weights(voice, rows)
-        ratio_q16 = divide(*bit_true.tally(rounded(gains, 8), rounded(weights, 8)), 16)
-        score_q20 = (ratio_q16 - int(voice["centre_q16"])) * int(voice["scale_q10"])
-        return saturated(rounded(score_q20, 10))
+        return bit_true.standardised(*bit_true.tally(rounded(gains, 8), rounded(weights, 8)), voice)
 
     def ideal_score(self, voice: Arrays, rows: Array) -> float:
         gains, weights = self._gains_and_weights(voice, rows)

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from vox54.arrays import Array, pad_to_even
-from vox54.reference.operators import floored, log2_q10, rounded, saturated, shift_to_fit
+from vox54.arrays import Array, Arrays, pad_to_even
+from vox54.reference.operators import divide, floored, log2_q10, rounded, saturated, shift_to_fit
 from vox54.reference.prediction import predicted_q11
 from vox54.structs import Struct
 
@@ -97,6 +97,11 @@ def cepstrum(analysis: Struct, logs_q10: Array) -> Array:
     return saturated(rounded(relative @ analysis["dct_q14"][:, : analysis["bands"]].T, 15))
 
 
+def bands_q8(analysis: Struct, logs_q8: Array) -> Array:
+    bands = logs_q8[:, :-1]
+    return np.maximum(bands, bands.max(1, keepdims=True) + floored(analysis["floor_q10"], 2))
+
+
 def follow(mean: Array, value: Array, frames: int) -> Array:
     return mean + rounded((value - mean) * (32768 // frames), 15)
 
@@ -137,8 +142,7 @@ def statics_and_changes(
     layout, extras, middle = recipe["layout"], recipe["extras"], np.flatnonzero(spoken) - REACH
     tracks = np.c_[values, levels][:, extras["unused_cepstra"] : values.shape[1] + layout["loudness"]]
     statics, around = tracks[middle], tracks[middle[:, None] + np.arange(-REACH, REACH + 1)]
-    if layout["loudness"]:
-        statics[:, -1] -= peaks[middle + REACH]
+    statics[:, tracks.shape[1] - (extras["mel"] or 0) - layout["loudness"] :] -= peaks[middle + REACH, None]
 
     changes = [taps @ around / 4 for taps in [SLOPE] * layout["deltas"] + [BEND] * extras["double_deltas"]]
     n, d, p, k = (extras["sdc"][letter] for letter in "ndpk")
@@ -190,7 +194,8 @@ def trace(recipe: Struct, samples: Array) -> Trace:
     cepstra = cepstrum(analysis, logs_q10)
     spoken, peaks, like_speech = speech(recipe["speech"], logs_q10, cepstra)
     predicted, levels = predicted_q11(windowed, extras["lpc"], extras["lpcc"]), rounded(logs_q10[:, -1], 2)
-    found = rows(recipe, *statics_and_changes(recipe, np.c_[cepstra, predicted], levels, spoken, peaks))
+    values = np.c_[cepstra, predicted, bands_q8(analysis, rounded(logs_q10, 2))[:, : extras["mel"] or 0]]
+    found = rows(recipe, *statics_and_changes(recipe, values, levels, spoken, peaks))
     return Trace(cleaned, windowed, exponent, power, shift, logs_q10, cepstra, predicted, spoken, like_speech, found)
 
 
@@ -207,6 +212,10 @@ def tally(terms: Array, weights: Array) -> tuple[float, float]:
     for stop in range(TALLY_FRAMES, len(terms), TALLY_FRAMES // 2):
         totals, start = floored(totals + clipped[start:stop].sum(0), 1), stop
     return tuple(totals + clipped[start:].sum(0))
+
+
+def standardised(total: float, weight: float, voice: Arrays) -> float:
+    return saturated(rounded((divide(total, weight, 16) - int(voice["centre_q16"])) * int(voice["scale_q10"]), 10))
 
 
 def decision(recipe: Struct, raw_score_q10: float, doubt_q10: int, frames: int) -> float:

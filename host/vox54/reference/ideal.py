@@ -100,7 +100,9 @@ def trace(front_end: FrontEnd, samples: Array, spoken: Array) -> Trace:
 
     levels_q8, decay = logs[:, -1] / np.log(2) * 256, 4 * np.arange(len(logs))
     peaks_q8 = np.maximum.accumulate(levels_q8 + decay) - decay
-    statics, changes = statics_and_changes(front_end.bare, np.c_[cepstra, predicted], levels_q8, spoken, peaks_q8)
+    bands_q8 = (relative(analysis, logs) + logs[:, :-1].max(1, keepdims=True)) / np.log(2) * 256
+    values = np.c_[cepstra, predicted, bands_q8[:, : recipe.count("mel")]]
+    statics, changes = statics_and_changes(front_end.bare, values, levels_q8, spoken, peaks_q8)
     statics = less_running_mean(statics, layout["usual"]) if recipe.running_mean else statics
     rows = scaled(layout, statics, changes).clip(-ROW_LIMIT, ROW_LIMIT)
     if recipe.pca:

@@ -1,0 +1,121 @@
+; convolution.c. One channel's weights are unpacked, and then serve every position.
+
+; A copy of the vox54_convolution.
+l_period        .set    work
+l_first         .set    work+1
+l_positions     .set    work+2
+l_step          .set    work+3
+l_window        .set    work+4
+l_outputs       .set    work+5
+l_pitch         .set    work+6
+l_shift         .set    work+7
+l_least         .set    work+8
+l_weights       .set    work+9
+l_biases        .set    work+10
+l_next          .set    work+11
+LAYER           .set    12
+
+layer_in        .set    work+12
+layer_out       .set    work+13
+out_words       .set    work+14
+out_place       .set    work+15
+
+last_position   .set    more_work
+last_in_window  .set    more_work+1
+last_byte_pair  .set    more_work+2
+window_gap      .set    more_work+3     ; from one window's end to the next one's start
+least_sum       .set    rounding
+most_sum        .set    total
+
+UNPACKED        .set    SCRAP
+CHANNEL         .set    far_half        ; its outputs
+
+; Moves the @out_words at @layer_out down by A.
+make_room:
+        mvdk    @layer_out, ar3
+        adds    @layer_out, a
+        stlm    a, ar4
+        subs    @layer_out, a
+        neg     a
+        add     @out_words, a
+        rc      aleq
+        sub     @one, a
+        stl     a, @out_place
+        rpt     @out_place
+        mvdd    *ar4+, *ar3+
+        ret
+
+convolve:
+        ld      @l_outputs, a
+        call    make_room
+        ldu     @layer_out, a
+        add     @l_pitch, a
+        sub     @l_outputs, a
+        stl     a, @out_place
+        LAST    @l_positions, @last_position
+        LAST    @l_window, @last_in_window
+        stl     a, -1, @last_byte_pair
+        ld      @l_step, a
+        sub     @l_window, a
+        stl     a, @window_gap
+        ld      @l_shift, t
+        ld      #32767, b
+        ld      @l_least, ts, a
+        dst     a, @least_sum
+        norm    b
+        dst     b, @most_sum
+        ld      @l_shift, a
+        neg     a
+        stl     a, @l_shift
+        LAST    @l_outputs, *(ar6)
+        mvdk    @l_biases, ar1
+        POINT   ar7, UNPACKED
+
+; The first pass leaves each low byte times 256, and the second brings it down. Each reads one word too many.
+next_channel:
+        mvdk    @l_weights, ar3
+        mvdk    @l_outputs, ar0
+        mvdk    @last_byte_pair, brc
+        ld      #-8, asm
+        rptbd   bytes_split-1
+        mvmm    ar7, ar4
+        ld      *ar3+0, 16, a
+        sth     a, 8, *ar4+
+        st      a, *ar4+
+||      ld      *ar3+0%, a
+bytes_split:
+        stm     #2, ar0
+        mvmm    ar7, ar3
+        mvmm    ar7, ar4
+        ld      *ar3+0, 16, a
+        rpt     @last_byte_pair
+        st      a, *ar4+0%
+||      ld      *ar3+0%, a
+
+        POINT   ar5, CHANNEL
+        mvdk    @layer_in, ar2
+        mvdk    @last_position, brc
+        mvdk    @window_gap, ar0
+        rptbd   channel_done-1
+        ld      @l_shift, asm
+        mvmm    ar5, ar3
+        dld     *ar1, a
+        mvmm    ar7, ar4
+        rpt     @last_in_window
+        mac     *ar2+, *ar4+, a
+        mar     *ar2+0
+        dld     @least_sum, b
+        max     a
+        dld     @most_sum, b
+        min     a
+        stl     a, asm, *ar5+
+channel_done:
+        mvdk    @out_place, ar4
+        mvdk    @l_pitch, ar0
+        addm    #1, @out_place
+        addm    #1, @l_weights
+        rpt     @last_position
+        mvdd    *ar3+, *ar4+0%
+        banzd   next_channel, *ar6-
+        mar     *+ar1(2)
+        ret

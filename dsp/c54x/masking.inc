@@ -1,0 +1,35 @@
+; masking.c.
+
+MASK_MEMORY_SHIFT .set  4
+
+mask:   ld      @r_masking, a
+        rc      aeq
+        POINT   ar2, LOGS
+        POINT   ar3, masked_past
+        ld      @frames_heard, a
+        cc      start_past, aeq
+        mvdk    @last_band, brc
+        rptb    masked-1
+        dld     *ar2, a
+        dsub    *ar3, a                 ; the rise
+        dadd    @eight, a, b
+        sfta    b, -MASK_MEMORY_SHIFT
+        dadd    *ar3, b
+        dst     b, *ar3+
+        drsub   @masking_limit, a
+        add     a, 2, a
+        sfta    a, -3                   ; 5/8 of the shortfall
+        dld     @masking_limit, b
+        min     a
+        ld      #0, b
+        max     a
+        drsub   *ar2, a
+        dst     a, *ar2+
+masked: ret
+
+start_past:
+        mvmm    ar2, ar4
+        mvmm    ar3, ar5
+        rpt     #2*MAX_BANDS-1
+        mvdd    *ar4+, *ar5+
+        ret

@@ -1,0 +1,161 @@
+; bands.c and neural.c.
+
+EMBEDDING_BITS  .set    11
+EMBEDDING       .set    SCRAP
+
+has_voted       .set    more_work+4
+squares         .set    total
+root            .set    work
+root_bit        .set    work+1
+root_tried      .set    work+2
+
+keep_bands:
+        POINT   ar2, LOGS
+        POINT   ar3, NEWEST+slot_bands
+        mvdk    @last_band, brc
+        ld      @r_floor, -2, b
+        add     @strongest, b
+        rptb    bands_kept-1
+        dld     *ar2+, a
+        add     #2, a
+        sfta    a, -2
+        max     a
+        stl     a, *ar3+
+bands_kept:
+        ret
+
+match:  ld      @claim_count, a
+        rc      aleq
+        cmpm    @rows_heard, #FRAME_LIMIT
+        cc      halve_votes, tc
+        addm    #1, @rows_heard
+
+        mvdk    @r_shared, ar6
+        POINT   ar5, layer_memory
+        mvkd    ar5, @layer_out
+        ld      @r_width, t
+        mpy     *ar6, a
+        stl     a, @out_words
+        ld      #1, a
+        call    make_room
+        mvdk    *ar6+, ar0              ; the taps
+        POINT   ar2, ROW
+        mar     *ar5+0
+        mar     *ar5-
+        rpt     @last_value
+        mvdd    *ar2+, *ar5+0%
+        ldu     *ar6, a
+
+next_layer:
+        stlm    a, ar2
+        ldu     @layer_out, a
+        stl     a, @layer_in
+        add     @out_words, a
+        stl     a, @layer_out
+        POINT   ar3, work
+        rpt     #LAYER-1
+        mvdd    *ar2+, *ar3+
+        ld      @l_positions, t
+        mpy     @l_pitch, a
+        stl     a, @out_words
+        st      #0, @has_voted
+        ld      @rows_heard, a
+        sub     @l_first, a
+        bc      layer_done, alt
+        ld      @l_period, b
+        sub     @one, b
+        and     b, a
+        bc      layer_done, aneq
+        call    convolve
+        st      #1, @has_voted
+layer_done:
+        ldu     @l_next, a
+        bc      next_layer, aneq
+
+count_votes:
+        POINT   ar7, votes
+        ld      @has_voted, a
+        bc      votes_counted, aeq
+        mvdk    @layer_out, ar3
+        mvdk    @last_vote, brc
+        mvmm    ar7, ar2
+        rptb    votes_counted-1
+        dld     *ar2, a
+        add     *ar3+, a
+        dst     a, *ar2+
+votes_counted:
+
+        mvdk    @last_vote, brc
+        ld      #1<<(EMBEDDING_BITS-1), b
+        mvmm    ar7, ar2
+        rptb    most_found-1
+        dld     *ar2+, a
+        abs     a
+        max     b
+most_found:
+        exp     b
+        POINT   ar5, EMBEDDING
+        mvdk    @last_vote, brc
+        ldm     t, a
+        sub     #31-EMBEDDING_BITS, a
+        stl     a, @root
+        mvmm    ar5, ar4
+        mvmm    ar5, ar3
+        ld      @root, asm
+        rptb    embedded-1
+        dld     *ar7+, a
+        stl     a, asm, *ar4+
+embedded:
+        ld      #0, a
+        stl     a, @root
+        rpt     @last_vote
+        squra   *ar3+, a
+        dst     a, @squares
+
+        stm     #14, brc
+        st      #4000h, @root_bit
+        rptb    root_found-1
+        ld      @root, a
+        add     @root_bit, a
+        stl     a, @root_tried
+        squr    @root_tried, b
+        dsub    @squares, b
+        ld      @root_bit, -1, a
+        stl     a, @root_bit
+        ld      @root_tried, a
+        xc      1, bleq
+        stl     a, @root
+        nop
+root_found:
+        LAST    @claim_count, *(ar1)
+        ld      @root, 15, b
+        ld      @one, 15, a
+        max     b
+
+        mvdk    @claims, ar6
+next_claim:
+        VOICE
+        mvdk    *ar2(voice_words), ar3
+        mvmm    ar5, ar4
+        ld      #0, a
+        rpt     @last_vote
+        mac     *ar3+, *ar4+, a
+        mar     *+ar6(claim_sum)
+        dst     a, *ar6+
+        dst     b, *ar6+
+        ld      @rows_heard, a
+        stl     a, *ar6
+        banzd   next_claim, *ar1-
+        mar     *+ar6(CLAIM-claim_frames)
+        ret
+
+halve_votes:
+        POINT   ar2, votes
+        mvdk    @last_vote, brc
+        st      #FRAME_LIMIT/2, @rows_heard
+        rptb    votes_halved-1
+        dld     *ar2, a
+        sfta    a, -1
+        dst     a, *ar2+
+votes_halved:
+        ret
