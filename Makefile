@@ -1,12 +1,16 @@
 # Every target makes the environment that it needs, in .venv.
 PYTHON ?= python3
 BIN = $(CURDIR)/.venv/bin
-NATIVE = pyproject.toml setup.py $(wildcard fixedpoint/*.h dsp/*.[ch] bindings/*.[ch] bindings/*.py simulator/*.[ch])
+NATIVE = pyproject.toml setup.py $(wildcard fixedpoint/*.h dsp/*.[ch] dsp/link/*.[ch] bindings/*.[ch] bindings/*.py simulator/*.[ch])
 WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Werror -O2 -Ifixedpoint -Idsp -c -o /dev/null
 
 demo: .venv/has-vox54
 	rm -rf build/demo && mkdir -p build
 	PATH="$(BIN):$$PATH" demo/run.sh build/demo
+
+door: .venv/has-vox54
+	rm -rf build/door && mkdir -p build
+	PATH="$(BIN):$$PATH" demo/door.sh build/door
 
 test: .venv/has-test
 	OPENBLAS_NUM_THREADS=1 "$(BIN)/pytest" -n auto
@@ -15,7 +19,7 @@ lint: .venv/has-lint
 	"$(BIN)/ruff" check
 	"$(BIN)/ruff" format --check
 	"$(BIN)/mypy"
-	for file in dsp/*.c; do $(CC) -std=c89 -pedantic-errors $(WARNINGS) $$file || exit; done
+	for file in dsp/*.c dsp/link/*.c; do $(CC) -std=c89 -pedantic-errors $(WARNINGS) $$file || exit; done
 	for file in bindings/*.c simulator/c54x.c; do $(CC) -std=c11 -pedantic-errors $(WARNINGS) $$file || exit; done
 
 recipes: .venv/has-vox54
@@ -29,6 +33,9 @@ accuracy: .venv/has-vox54
 
 bench: .venv/has-bench
 	"$(BIN)/python" tools/bench.py
+
+link: .venv/has-vox54
+	"$(BIN)/python" tools/link_figures.py
 
 c54x: .venv/has-vox54
 	"$(BIN)/python" tools/c54x_figures.py
@@ -56,4 +63,4 @@ images: binutils
 	"$(BIN)/pip" install --quiet --editable ".[$*]"
 	touch $@
 
-.PHONY: demo test lint recipes claims accuracy bench c54x background neural binutils images
+.PHONY: demo door test lint recipes claims accuracy bench link c54x background neural binutils images

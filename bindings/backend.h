@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "vox54_data.h"
+#include "link/vox54_hooks.h"
 
 /* A verifier and its claims, in memory that the caller aligns to 64 bytes. */
 typedef struct vox54_session vox54_session;
@@ -37,6 +37,9 @@ typedef struct {
     fx_long (*speech_frames)(const vox54_session *);
     int (*heard_enough)(const vox54_session *);
     void (*outcomes)(const vox54_session *, vox54_outcome *out);
+
+    /* As a door unit. The session lends its memory. */
+    vox54_door_status (*attempt)(vox54_session *, const vox54_setup *, const char *name);
 
     /* Each returns how many samples it made. The resampler works in place. */
     size_t (*resample)(const vox54_filter *, fx_word *samples, size_t count);

@@ -16,6 +16,7 @@ const vox54_backend BACKEND_TABLE = {
     .speech_frames = speech_frames,
     .heard_enough = heard_enough,
     .outcomes = outcomes,
+    .attempt = attempt,
     .resample = resample,
     .test_signal = test_signal,
     .nearest = nearest,

@@ -115,6 +115,13 @@ static void outcomes(const vox54_session *session, vox54_outcome *out)
     }
 }
 
+static vox54_door_status attempt(vox54_session *session, const vox54_setup *setup, const char *name)
+{
+    vox54_door door;
+
+    return vox54_attempt(&door, setup, &session->verifier, name);
+}
+
 static size_t resample(const vox54_filter *filter, fx_word *samples, size_t count)
 {
     vox54_resampler resampler;

@@ -20,9 +20,14 @@ def declarations(header: str) -> str:
 
 
 core = FFI()
-core.cdef("typedef int16_t fx_word; typedef int32_t fx_long;")
+core.cdef("typedef int16_t fx_word; typedef int32_t fx_long; typedef uint32_t fx_ulong;")
 core.cdef(declarations("dsp/vox54_data.h"))
+core.cdef(declarations("dsp/link/vox54_hooks.h"))
 core.cdef(declarations("bindings/backend.h"))
+core.cdef("""extern "Python" {
+    void hook_send(void *, int); int hook_receive(void *); fx_ulong hook_count(void *); void hook_prompt(void *);
+    const fx_word *hook_read(void *, int *); void hook_unlock(void *);
+}""")
 limits = Path("dsp/vox54_limits.h").read_text(encoding="utf-8")
 for constant in re.findall(r"#define (VOX54_MAX_\w+)", limits):
     core.cdef(f"#define {constant} ...")
@@ -33,7 +38,7 @@ core.set_source(
     "vox54._native",
     '#include "backend.h"\n#include "vox54_stages.h"',
     sources=sorted(path.as_posix() for path in Path("bindings").glob("*.c")),
-    depends=sorted(path.as_posix() for folder in FOLDERS for path in Path(folder).glob("*.[ch]")),
+    depends=sorted(path.as_posix() for folder in FOLDERS for path in Path(folder).rglob("*.[ch]")),
     include_dirs=FOLDERS,
     extra_compile_args=FLAGS,
 )

@@ -38,3 +38,8 @@
 #include "vq.c"
 #include "vq_plain.c"
 #include "window.c"
+
+#include "link/cipher.c"
+#include "link/door.c"
+#include "link/frames.c"
+#include "link/model.c"

@@ -1,19 +1,7 @@
 #!/bin/sh
 # The main job, on synthetic voices: run.sh WORK_FOLDER. vox54 must be on the PATH.
 set -eu
-clips=$(cd "$(dirname "$0")" && pwd)
-mkdir "$1"
-cd "$1"
-cp -R "$clips/enroll" "$clips/test" .
-
-# Shows a command, runs it, and stops unless it ends with the expected status.
-expect() {
-    expected=$1
-    shift
-    printf '\n$ %s\n' "$*"
-    "$@" && status=0 || status=$?
-    [ "$status" -eq "$expected" ] || { echo "Expected exit status $expected, not $status." >&2; exit 1; }
-}
+. "$(dirname "$0")/common.sh"
 
 expect 0 vox54 enroll ljspeech enroll/ljspeech
 expect 0 vox54 enroll john enroll/john

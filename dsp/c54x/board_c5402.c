@@ -10,6 +10,10 @@
 #error "this folder was last exported for another target"
 #endif
 
+#if VOX54_DOOR
+#include "serial_c5402.c"
+#endif
+
 /* If the board does not start, no samples come, and dsk.c reports the rate as wrong. */
 void dsk_start(long rate)
 {

@@ -12,6 +12,10 @@
 #error "this folder was last exported for another target"
 #endif
 
+#if VOX54_DOOR
+#include "serial_c5416.c"
+#endif
+
 #define CLKMD DSK_REGISTER(0x58)
 #define PLL_RUNNING 1
 #define PLL_TIMES_10 0x97FE /* with the longest wait for it to lock */

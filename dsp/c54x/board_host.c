@@ -3,9 +3,10 @@
  *     firmware verify SPEAKER RATE < codec.raw
  *     firmware record TAKE.dat RATE < codec.raw
  *     firmware replay SPEAKER TAKE.dat
+ *     firmware door NAME RATE PORT COUNTER < codec.raw
  *
  * SPEAKER is an index. The codec's samples are mono, 16-bit and little-endian, at RATE. The exit status is that of
- * `vox54 verify`.
+ * `vox54 verify`. PORT is a serial port set by `stty raw -echo min 0 time 10`, and COUNTER is a file.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,10 +17,12 @@
 #define FAILED 2
 
 static const char *const statuses[] = {"accept", "reject", "", "no-speech", "starting", "ready", "listening",
-                                       "recorded", "wrong-answer", "wrong-rate", "lost-samples", "bad-request"};
+                                       "recorded", "wrong-answer", "wrong-rate", "lost-samples", "bad-request",
+                                       "no-link", "wrong-model", "unit-fault"};
 static board_job job;
 static int chosen;
 static long codec_rate;
+static char **arguments;
 
 static fx_word signed_word(unsigned bits) { return (fx_word)((long)((bits & 0xFFFFU) ^ 0x8000U) - 0x8000L); }
 
@@ -46,11 +49,40 @@ int board_read(fx_word *samples, int count)
 
 void board_show(board_status status, fx_word score_q10)
 {
-    if (status == BOARD_ACCEPTED || status == BOARD_REJECTED)
+    if (!VOX54_DOOR && status <= BOARD_REJECTED)
         printf("%s: score %.10f\n", statuses[status], score_q10 / 1024.0);
     else
         puts(statuses[status]);
 }
+
+#if VOX54_DOOR
+static FILE *line_in, *line_out;
+
+const char *board_name(void) { return arguments[2]; }
+void board_drop_samples(void) {}
+void board_unlock(void) { puts("unlocked"); }
+
+void board_send(int byte)
+{
+    if (line_out || ((line_in = fopen(arguments[4], "rb")) != NULL && (line_out = fopen(arguments[4], "r+b")) != NULL))
+        putc(byte, line_out);
+}
+
+int board_receive(void)
+{
+    int byte = line_out && fflush(line_out) == 0 ? (clearerr(line_in), getc(line_in)) : EOF;
+    return byte == EOF ? -1 : byte;
+}
+
+/* The file grows by a byte each time. */
+fx_ulong board_count(void)
+{
+    FILE *file = fopen(arguments[5], "ab");
+    long size = file && putc('.', file) != EOF ? ftell(file) : 0;
+
+    return file && fclose(file) == 0 && size > 0 ? (fx_ulong)size : 0;
+}
+#endif
 
 /* These two do what Code Composer's File > Data menu does, in its hexadecimal format. */
 static int load(const char *path)
@@ -87,16 +119,18 @@ static int fail(const char *message, const char *subject)
 
 int main(int argc, char **argv)
 {
-    static const char *const jobs[] = {"verify", "record", "replay"};
+    static const char *const jobs[] = {"verify", "record", "replay", "door"};
     board_status status;
     char *end;
 
-    while (job < BOARD_STOP && (argc != 4 || strcmp(argv[1], jobs[job]) != 0))
+    while (job < BOARD_STOP && (argc != (job == BOARD_DOOR ? 6 : 4) || strcmp(argv[1], jobs[job]) != 0))
         job = (board_job)(job + 1);
     if (job == BOARD_STOP)
-        return fail("usage: firmware verify SPEAKER RATE | record TAKE.dat RATE | replay SPEAKER TAKE.dat", "");
+        return fail("usage: firmware verify SPEAKER RATE | record TAKE.dat RATE | replay SPEAKER TAKE.dat",
+                    VOX54_DOOR ? " | door NAME RATE PORT COUNTER" : "");
+    arguments = argv;
     chosen = (int)strtol(argv[2], &end, 10);
-    if (job != BOARD_RECORD && (*end || end == argv[2]))
+    if (job != BOARD_RECORD && job != BOARD_DOOR && (*end || end == argv[2]))
         return fail("SPEAKER is an index from 0, not ", argv[2]);
     codec_rate = atol(argv[3]);
     if (job == BOARD_REPLAY && !load(argv[3]))
@@ -104,6 +138,6 @@ int main(int argc, char **argv)
 
     status = firmware_run();
     if (status == BOARD_RECORDED)
-        return save(argv[2]) ? 0 : fail("cannot write ", argv[2]);
+        return job == BOARD_DOOR || save(argv[2]) ? 0 : fail("cannot write ", argv[2]);
     return status <= BOARD_NO_SPEECH ? (int)status : FAILED;
 }

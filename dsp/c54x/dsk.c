@@ -6,14 +6,18 @@
 #define TCR DSK_REGISTER(0x26)
 #define RELOAD_AND_DIVIDE_BY_16 0x2F
 #define TIMER_PERIODS 32 /* of 2^20 cycles */
+#define NAME_ROOM (VOX54_DOOR ? 32 : 1)
 
-/* Put this in Code Composer's watch window. Set `job` and `speaker`, then `go`. The first job starts by itself. */
+/* Put this in Code Composer's watch window. Set `job` and `speaker`, then `go`. But for a door unit's, the first job
+ * starts by itself. */
 volatile struct {
     board_job job;
     int speaker, go;
     board_status status;
     fx_word score_q10;
-} vox54_panel = {VOX54_SPEAKERS_EXPORTED ? BOARD_VERIFY : BOARD_RECORD, 0, 1, BOARD_STARTING, FX_WORD_MIN};
+    char name[NAME_ROOM]; /* that a door unit claims */
+} vox54_panel = {VOX54_DOOR ? BOARD_DOOR : VOX54_SPEAKERS_EXPORTED ? BOARD_VERIFY : BOARD_RECORD,
+                 0, !VOX54_DOOR, BOARD_STARTING, FX_WORD_MIN, ""};
 
 volatile unsigned short dsk_count;
 volatile fx_word dsk_ring[VOX54_RING];
@@ -40,6 +44,9 @@ long board_open(long rate)
     long measured;
 
     dsk_start(rate);
+#if VOX54_DOOR
+    dsk_start_serial();
+#endif
     dsk_start_interrupts();
     measured_rate(); /* while the clocks settle */
     measured = measured_rate();
@@ -79,5 +86,59 @@ void board_show(board_status status, fx_word score_q10)
     vox54_panel.status = status;
     dsk_lights(status);
 }
+
+#if VOX54_DOOR
+/* board_count is not here: it needs memory that survives a reset, and is yours to write. */
+
+#define ST1 DSK_REGISTER(0x07)
+#define XF 0x2000U /* the lock's pin. It is high after a reset, so low opens */
+#define OPEN_SECONDS 3
+#define WORDS_A_SECOND (VOX54_CODEC_RATE * VOX54_CHANNELS)
+
+static long waited; /* the codec's words serve as a clock */
+
+static long time_waited(void)
+{
+    unsigned short passed = words_since(taken);
+
+    taken = (unsigned short)(taken + passed);
+    return waited += passed;
+}
+
+void board_drop_samples(void) { taken = dsk_count, waited = 0; }
+
+const char *board_name(void)
+{
+    static char name[NAME_ROOM];
+    int n;
+
+    for (n = 0; n < NAME_ROOM; n++)
+        name[n] = vox54_panel.name[n];
+    return name[NAME_ROOM - 1] ? "" : name;
+}
+
+void board_send(int byte)
+{
+    dsk_put(byte);
+    board_drop_samples();
+}
+
+int board_receive(void)
+{
+    int byte = -1;
+
+    while (byte < 0 && time_waited() < WORDS_A_SECOND)
+        byte = dsk_get();
+    return byte;
+}
+
+void board_unlock(void)
+{
+    ST1 &= ~XF;
+    for (board_drop_samples(); time_waited() < OPEN_SECONDS * WORDS_A_SECOND;)
+        continue;
+    ST1 |= XF;
+}
+#endif
 
 int main(void) { return (int)firmware_run(); }

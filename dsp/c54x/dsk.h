@@ -14,6 +14,11 @@ void dsk_start(long rate);
 int dsk_button(void);
 void dsk_lights(board_status status);
 
+/* The serial line of a door unit. dsk_get does not wait, and gives -1 if no byte has come. */
+void dsk_start_serial(void);
+void dsk_put(int byte);
+int dsk_get(void);
+
 /* From then on, the codec's interrupt counts each word in dsk_count, and puts it at that place in dsk_ring. */
 void dsk_start_interrupts(void);
 extern volatile unsigned short dsk_count;

@@ -16,12 +16,13 @@ static vox54_verifier verifier;
 static vox54_resampler resampler;
 fx_word vox54_recording[VOX54_RECORDING_WORDS];
 
-/* These arrays have one to spare, as C has none of length zero. */
+/* These arrays have one to spare, as C has none of length zero. A door unit has no speakers, and tests one model. */
+#define TESTED (VOX54_SPEAKERS + VOX54_DOOR)
 static vox54_claim claims[VOX54_SPEAKERS + 1];
 static const struct {
     fx_long sum, weight;
     fx_word score_q10;
-} answers[VOX54_SPEAKERS + 1] = {VOX54_KNOWN_ANSWERS {0, 0, 0}};
+} answers[TESTED + 1] = {VOX54_KNOWN_ANSWERS {0, 0, 0}};
 
 static const fx_word mark[] = VOX54_RECORDING_MARK;
 static fx_word chunk[VOX54_CHUNK];
@@ -43,19 +44,26 @@ static int start_resampler(long codec_rate)
     return vox54_start_resampler(&resampler, VOX54_FILTER, &vox54_tables, (fx_long)codec_rate);
 }
 
+#if VOX54_DOOR
+#include "firmware_door.c"
+#else
+static int start_known_answers(void) { return start(0, VOX54_SPEAKERS); }
+static board_status guard_door(void) { return BOARD_BAD_REQUEST; }
+#endif
+
 /* The test signal takes the codec's place, and every speaker is tried at once. */
 static int gives_known_answers(void)
 {
     vox54_test_signal signal;
     int count, n;
 
-    if (!start_resampler(VOX54_CODEC_RATE) || !start(0, VOX54_SPEAKERS))
+    if (!start_resampler(VOX54_CODEC_RATE) || !start_known_answers())
         return 0;
     vox54_start_test_signal(&signal);
     while ((count = vox54_read_test_signal(&signal, chunk, VOX54_CHUNK)) > 0)
         vox54_listen(&verifier, chunk, vox54_resample(&resampler, chunk, count));
 
-    for (n = 0; n < VOX54_SPEAKERS; n++)
+    for (n = 0; n < TESTED; n++)
         if (claims[n].tally.sum != answers[n].sum || claims[n].tally.weight != answers[n].weight ||
             vox54_score_q10(&verifier, claims + n) != answers[n].score_q10)
             return 0;
@@ -119,6 +127,8 @@ static board_status work(board_job job, int speaker, fx_word *score_q10)
     start_resampler(VOX54_CODEC_RATE);
     if (job == BOARD_RECORD)
         return record();
+    if (job == BOARD_DOOR)
+        return guard_door();
     if (speaker < 0 || speaker >= VOX54_SPEAKERS || !start(speaker, 1))
         return BOARD_BAD_REQUEST;
     return job == BOARD_VERIFY ? verify(score_q10) : job == BOARD_REPLAY ? replay(score_q10) : BOARD_BAD_REQUEST;
@@ -142,7 +152,7 @@ board_status firmware_run(void)
     while ((job = board_wait(&speaker)) != BOARD_STOP) {
         fx_word score_q10 = FX_WORD_MIN;
 
-        board_show(BOARD_LISTENING, score_q10);
+        board_show(job == BOARD_DOOR ? BOARD_READY : BOARD_LISTENING, score_q10);
         status = work(job, speaker, &score_q10);
         board_show(status, score_q10);
     }

@@ -1,6 +1,6 @@
 /* All that the firmware asks of a board. dsk.c is this for TI's starter kits, and board_host.c for a PC.
  *
- * `vox54 simulate --program` stands in for these four functions, so keep every access to hardware behind them.
+ * `vox54 simulate --program` stands in for the first four functions, so keep every access to hardware behind them.
  */
 #ifndef VOX54_BOARD_H
 #define VOX54_BOARD_H
@@ -12,10 +12,11 @@ typedef enum {
     BOARD_VERIFY, /* a speaker, from the codec */
     BOARD_RECORD, /* from the codec into vox54_recording */
     BOARD_REPLAY, /* verify a speaker from vox54_recording */
+    BOARD_DOOR,   /* an attempt through the server, by board_name() */
     BOARD_STOP
 } board_job;
 
-/* The first three are the verdicts of vox54.h. Only BOARD_ACCEPTED opens a door. */
+/* The first three are the verdicts of vox54.h. Only BOARD_ACCEPTED may open a door. */
 typedef enum {
     BOARD_ACCEPTED = 0,
     BOARD_REJECTED = 1,
@@ -27,7 +28,10 @@ typedef enum {
     BOARD_WRONG_ANSWER, /* this build does not give the PC's scores; the firmware stops */
     BOARD_WRONG_RATE,   /* of the codec, and the firmware stops; or of the recording */
     BOARD_LOST_SAMPLES, /* the chip fell behind the codec */
-    BOARD_BAD_REQUEST   /* no such job or speaker, or nothing recorded */
+    BOARD_BAD_REQUEST,  /* no such job or speaker, or nothing recorded */
+    BOARD_NO_LINK,
+    BOARD_WRONG_MODEL,  /* the person was enrolled with another recipe */
+    BOARD_UNIT_FAULT    /* the counter failed, or samples were lost */
 } board_status;
 
 /* Starts the codec at `rate`, in Hz. Returns the rate at which it really runs. */
@@ -40,6 +44,15 @@ board_job board_wait(int *speaker);
 int board_read(fx_word *samples, int count);
 
 void board_show(board_status status, fx_word score_q10);
+
+#if VOX54_DOOR
+const char *board_name(void); /* the one just claimed, in UTF-8 */
+void board_send(int byte);
+int board_receive(void);     /* a byte; or -1 once a second has passed since the last was sent */
+fx_ulong board_count(void);  /* more than ever before, even across a reset; or 0 if it cannot */
+void board_drop_samples(void);
+void board_unlock(void);
+#endif
 
 /* What the firmware gives a board. The recording begins with a mark, its rate and its count of samples, so that a
  * .dat file of it says all that `vox54 enroll` needs. */

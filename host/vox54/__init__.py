@@ -1,17 +1,21 @@
 """Speaker verification in Q15 fixed point, with the very scores that a TI C54x would give.
 
-`Store` enrols, verifies, exports and simulates. `evaluate` measures error rates, `study` compares them, and
-`profile` gives the cost on the chip. `mfcc`, `lbg` and `distortion` work on arrays.
+`Store` enrols, verifies, guards resources, exports and simulates. `Server` and `Unit` are the ends of the link.
+`evaluate` measures error rates, `study` compares them, and `profile` gives the cost on the chip. `mfcc`, `lbg` and
+`distortion` work on arrays.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from vox54.access import Levels
 from vox54.audio import load
 from vox54.cepstra import mfcc
 from vox54.codebooks import distortion, lbg
 from vox54.errors import NotEnoughSpeechError, Vox54Error
 from vox54.feature_files import Features, features
+from vox54.ledger import Attempt
+from vox54.live import Microphone, Pipe
 from vox54.store import Calibration, Enrolment, Entry, Store
 from vox54.verifier import Identification, Result, Verifier
 
@@ -23,6 +27,8 @@ if TYPE_CHECKING:
     from vox54.checking import Check, check
     from vox54.evaluation import Evaluation, evaluate
     from vox54.export import export_recorder
+    from vox54.link.server import Server
+    from vox54.link.unit import Unit, Visit
     from vox54.studies import study
     from vox54.studies.results import Study
 
@@ -39,11 +45,15 @@ _LAZY = {
     "run_program": "c54x.programs",
     "Simulation": "c54x.simulation",
     "export_recorder": "export",
+    "Server": "link.server",
+    "Unit": "link.unit",
+    "Visit": "link.unit",
     "Study": "studies.results",
     "study": "studies",
 }
 
 __all__ = [
+    "Attempt",
     "Calibration",
     "Check",
     "Enrolment",
@@ -51,14 +61,20 @@ __all__ = [
     "Evaluation",
     "Features",
     "Identification",
+    "Levels",
+    "Microphone",
     "NotEnoughSpeechError",
+    "Pipe",
     "Profile",
     "Result",
     "Run",
+    "Server",
     "Simulation",
     "Store",
     "Study",
+    "Unit",
     "Verifier",
+    "Visit",
     "Vox54Error",
     "build_background",
     "check",

@@ -27,11 +27,11 @@ def definition(name: str, value: Struct | Array, defined: dict[Struct, str] | No
     if isinstance(value, np.ndarray):
         return _array(name, value)
     before: list[str] = []
-    body = _initialiser(name, value, before, {} if defined is None else defined)
+    body = _members(name, value, before, {} if defined is None else defined)
     return "\n\n".join([*before, f"static const {value.ctype} {name} = {body};"])
 
 
-def _initialiser(name: str, struct: Struct, before: list[str], defined: dict[Struct, str]) -> str:
+def _members(name: str, struct: Struct, before: list[str], defined: dict[Struct, str]) -> str:
     lines = [
         f"/* {field} */ {_value(f'{name}_{field}', value, pointed_to, before, defined)}"
         for field, value, pointed_to in struct.fields()
@@ -41,7 +41,7 @@ def _initialiser(name: str, struct: Struct, before: list[str], defined: dict[Str
 
 def _value(name: str, value: Field, pointed_to: bool, before: list[str], defined: dict[Struct, str]) -> str:
     if isinstance(value, Struct) and not pointed_to:
-        return _initialiser(name, value, before, defined)
+        return _members(name, value, before, defined)
     if isinstance(value, Struct):
         if value not in defined:
             before.append(definition(name, value, defined))
@@ -53,9 +53,13 @@ def _value(name: str, value: Field, pointed_to: bool, before: list[str], defined
 
 
 def _array(name: str, array: Array) -> str:
+    return f"static const {C_TYPES[array.dtype]} {name}[{' * '.join(map(str, array.shape))}] = {initialiser(array)};"
+
+
+def initialiser(array: Array) -> str:
     """In aligned columns. Each row of a matrix starts a line."""
     digits, rows = max(len(str(array.min())), len(str(array.max()))), np.atleast_2d(array)
     per_line = math.ceil(rows.shape[1] / math.ceil(rows.shape[1] / (LINE // (digits + 2))))
     lines = [row[at : at + per_line] for row in rows.tolist() for at in range(0, len(row), per_line)]
     body = ",\n".join(INDENT + ", ".join(f"{value:{digits}}" for value in line) for line in lines)
-    return f"static const {C_TYPES[array.dtype]} {name}[{' * '.join(map(str, array.shape))}] = {{\n{body}\n}};"
+    return f"{{\n{body}\n}}"

@@ -1,24 +1,27 @@
 """The store's SQLite file. docs/store.md describes the format."""
 
+import difflib
 import json
 import os
 import sqlite3
+import threading
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import astuple
 from pathlib import Path
 
+from vox54 import ledger
 from vox54.arrays import pack, unpack
 from vox54.calibration import DEFAULT_FALSE_ACCEPTS, Strangers
 from vox54.errors import Vox54Error
 from vox54.frontend import Pieces
 from vox54.recipe import Recipe
-from vox54.speakers import Enrolled, Speaker
+from vox54.speakers import Enrolled, Speaker, canonical
 from vox54.system import System
 
 APPLICATION_ID = int.from_bytes(b"vx54")
-FORMAT = 1
-SCHEMA = (
+FORMAT = 2
+FORMAT_1 = (
     "CREATE TABLE settings (false_accepts REAL NOT NULL)",
     "CREATE TABLE systems (fingerprint INTEGER PRIMARY KEY, name TEXT NOT NULL, recipe TEXT NOT NULL,"
     " background BLOB NOT NULL)",
@@ -30,8 +33,9 @@ SCHEMA = (
     " pieces BLOB NOT NULL)",
     f"INSERT INTO settings VALUES ({DEFAULT_FALSE_ACCEPTS})",
     f"PRAGMA application_id = {APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT}",
+    "PRAGMA user_version = 1",
 )
+_WRITING = threading.RLock()  # threads queue here, since SQLite would make them sleep and try again
 
 
 @contextmanager
@@ -41,30 +45,36 @@ def transaction(path: Path, *, write: bool = False, create: bool = False) -> Ite
         if create and not path.exists():
             os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
         target = path.resolve() if path.exists() else ":memory:"
-        with closing(sqlite3.connect(target, timeout=60, isolation_level=None)) as connection:
+        turn = _WRITING if write else nullcontext()
+        with turn, closing(sqlite3.connect(target, timeout=60, isolation_level=None)) as connection:
             connection.execute("PRAGMA secure_delete = ON")
             connection.execute("PRAGMA foreign_keys = ON")
             connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            if _prepare(connection, path) and create:
+            if _prepare(connection, path, write) and create:
                 path.chmod(0o600)
-            yield Database(connection)
+            yield Database(connection, path)
             connection.execute("COMMIT" if write else "ROLLBACK")
     except (sqlite3.Error, OSError) as error:
         raise Vox54Error(f"cannot use the store {path}: {getattr(error, 'strerror', error)}") from error
 
 
-def _prepare(connection: sqlite3.Connection, path: Path) -> bool:
-    """Checks the format, and lays out an empty file. Returns whether it was empty."""
+def _prepare(connection: sqlite3.Connection, path: Path, write: bool) -> bool:
+    """Checks the format, lays out an empty file, and brings format 1 up to date. Returns whether it was empty."""
     [(application, version, tables)] = connection.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
     )
     if not tables:
-        for statement in SCHEMA:
+        for statement in FORMAT_1:
             connection.execute(statement)
     elif application != APPLICATION_ID:
         raise Vox54Error(f"{path} is a database, but not a vox54 store; choose another with --db")
-    elif version != FORMAT:
-        raise Vox54Error(f"{path} has store format {version}, and this vox54 reads format {FORMAT}; upgrade vox54")
+    elif not 1 <= version <= FORMAT:
+        raise Vox54Error(f"{path} has store format {version}, and this vox54 reads up to {FORMAT}; upgrade vox54")
+    if version < FORMAT:  # for a reader the new tables are temporary, so that the file stays as it is
+        for table in ledger.SCHEMA:
+            connection.execute(f"CREATE {'' if write else 'TEMP'} TABLE {table}")
+        if write:
+            connection.execute(f"PRAGMA user_version = {FORMAT}")
     return not tables
 
 
@@ -77,8 +87,8 @@ def _unpack_pieces(blob: bytes) -> Pieces:
 
 
 class Database:
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self._run = connection.execute
+    def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
+        self._run, self._path, self.ledger = connection.execute, path, ledger.Ledger(connection)
         self._systems: dict[int, System] = {}
 
     @property
@@ -106,6 +116,34 @@ class Database:
     def systems(self) -> list[System]:
         """Those that have speakers."""
         return [self._system(n) for (n,) in self._run("SELECT DISTINCT system FROM speakers ORDER BY 1").fetchall()]
+
+    def require_people(self, advice: str = "") -> list[System]:
+        """Their systems."""
+        if not (systems := self.systems()):
+            raise Vox54Error(
+                f"nobody is enrolled in {self._path}; {advice}use `vox54 enroll`, or choose a store with --db"
+            )
+        return systems
+
+    def names(self) -> list[str]:
+        return [name for (name,) in self._run("SELECT name FROM speakers ORDER BY id")]
+
+    def has(self, name: str) -> bool:
+        return self._run("SELECT 1 FROM speakers WHERE name = ?", [name]).fetchone() is not None
+
+    def speaker(self, name: str) -> Speaker:
+        if found := self.speakers(name=canonical(name)):
+            return found[0]
+        self.require_people()
+        near = difflib.get_close_matches(name, self.names(), 1)
+        hint = f"did you mean {near[0]!r}?" if near else "`vox54 list` shows who is"
+        raise Vox54Error(f"{name!r} is not enrolled in {self._path}; {hint}")
+
+    def replaced(self, name: str, allowed: bool) -> list[Speaker]:
+        """Whom an enrolment of this name would replace."""
+        if (existing := self.speakers(name=name)) and not allowed:
+            raise Vox54Error(f"{name!r} is already enrolled; add --replace to enrol them again")
+        return existing
 
     def count(self, system: System, besides: str) -> int:
         query = "SELECT count(*) FROM speakers WHERE system = ? AND name != ?"
@@ -176,6 +214,7 @@ class Database:
 
     def remove(self, name: str) -> None:
         self._run("DELETE FROM speakers WHERE name = ?", [name])
+        self.ledger.interrupt(name)
         self._drop_unused_systems()
 
     def _drop_unused_systems(self) -> None:

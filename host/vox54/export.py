@@ -1,29 +1,44 @@
 """Writes a folder of C that verifies the chosen speakers. docs/export.md describes it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+
+import numpy as np
 
 from vox54 import native
 from vox54.c54x.boards import BOARDS, board_named
 from vox54.c54x.memory import Plan
 from vox54.c54x.project import project_files
-from vox54.csource import definition, string_literal
+from vox54.csource import definition, initialiser, string_literal
 from vox54.errors import Vox54Error
+from vox54.ledger import Unit
+from vox54.link.models import room_for, words_and_longs
 from vox54.recipe import DEFAULT, PathLike
-from vox54.sources import core_sources, unused_sources
+from vox54.sources import core_sources, link_sources, unused_sources
 from vox54.speakers import Speaker
 from vox54.system import System
 from vox54.templates import render
 
 GENERATED = "vox54_tables.h", "vox54_speakers.h", "vox54_core/vox54_limits.h"
 STARTING_POINTS = "example.c", "Makefile"  # users edit these, so they are never overwritten
-PRIVATE = "vox54_speakers.h"  # biometric data
+PRIVATE, KEY = "vox54_speakers.h", "vox54_unit.h"  # biometric data, and a secret
 
 
 def export_recorder(folder: PathLike, *, target: str, recipe: PathLike = DEFAULT, assembly: bool = True) -> None:
     """Writes a Code Composer project with no speakers, to record the first people through the board's microphone."""
     system = System.named(recipe)
     _write(Path(folder), system, [], Plan.of(board_named(target), system, {}, assembly))
+
+
+def write_unit(folder: Path, system: System, unit: Unit, target: str, assembly: bool) -> None:
+    room, (words, longs) = room_for(system), words_and_longs(system.largest_model())
+    plan = replace(Plan.of(board_named(target), system, {}, assembly), door=room.words + 2 * room.longs)
+    values = {"unit": unit, "key": np.array(list(unit.key), np.int16), "room": room, "words": words, "longs": longs}
+    own = {KEY: render(KEY, **values, definition=definition, initialiser=initialiser, string_literal=string_literal)}
+    _write(
+        folder, system, [], plan, own | {f"vox54_core/{path.name}": path.read_text("utf-8") for path in link_sources()}
+    )
 
 
 def write_project(folder: Path, speakers: Sequence[Speaker], target: str | None, assembly: bool) -> None:
@@ -41,7 +56,9 @@ def write_project(folder: Path, speakers: Sequence[Speaker], target: str | None,
     _write(folder, system, speakers, None if target is None else Plan.of(board_named(target), system, models, assembly))
 
 
-def _write(folder: Path, system: System, speakers: Sequence[Speaker], plan: Plan | None) -> None:
+def _write(
+    folder: Path, system: System, speakers: Sequence[Speaker], plan: Plan | None, more: Mapping[str, str] = {}
+) -> None:
     if plan:
         plan.require_fit()
     session = native.Session(system.struct, [speaker.model for speaker in speakers])
@@ -60,6 +77,7 @@ def _write(folder: Path, system: System, speakers: Sequence[Speaker], plan: Plan
     }
 
     files = {f"vox54_core/{source.name}": source.read_text(encoding="utf-8") for source in sources}
+    files |= more
     files |= {name: render(Path(name).name, **values) for name in GENERATED}
     starting_points: dict[str, str] = {}
     if speakers:
@@ -71,7 +89,8 @@ def _write(folder: Path, system: System, speakers: Sequence[Speaker], plan: Plan
     files |= {name: text for name, text in starting_points.items() if not (folder / name).exists()}
     try:
         (folder / "vox54_core").mkdir(parents=True, exist_ok=True)
-        (folder / PRIVATE).touch(0o600)
+        for name in files.keys() & {PRIVATE, KEY}:
+            (folder / name).touch(0o600)
         for name in unused_sources(system.recipe):  # from an earlier export of another recipe
             (folder / "vox54_core" / name).unlink(missing_ok=True)
         for name, text in files.items():

@@ -1,4 +1,4 @@
-"""Calls into the C core. No cffi object gets past this module and `structs`. C runs with the GIL released."""
+"""Calls into the C core. No cffi object gets past this module, `native_door` and `structs`. C runs without the GIL."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -60,6 +60,12 @@ def resample(bridge: Struct | None, samples: Words) -> Words:
         return samples
     samples = checked_words(samples, "samples", 1).copy()
     return samples[: _table(None).resample(bridge.pointer, _at(samples), len(samples))]
+
+
+def attempt(setup: Any, name: bytes) -> int:
+    table = _table(None)
+    memory = _session_memory(table, 0)
+    return table.attempt(_at(memory), setup, name)
 
 
 def known_signal() -> Words:

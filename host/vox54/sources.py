@@ -16,6 +16,11 @@ def unused_sources(recipe: Recipe) -> set[str]:
     return set().union(*map(_files_of, MATCHERS), [] if recipe.order else ["lpc.c"]) - _files_of(recipe.matcher)
 
 
+def link_sources() -> list[Path]:
+    """What a door unit adds."""
+    return sorted(Path(import_module("vox54.dsp.link").__path__[0]).glob("*.[ch]"))
+
+
 def core_sources(recipe: Recipe) -> list[Path]:
     """The portable core that a recipe needs, without the back ends for PCs."""
     folders = [Path(import_module(f"vox54.{part}").__path__[0]) for part in ("fixedpoint", "dsp")]

@@ -1,6 +1,5 @@
 """The store of enrolled speakers: the Python face of most commands."""
 
-import difflib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vox54 import audio as recordings
+from vox54.access import AccessControl
 from vox54.arrays import Words
 from vox54.audio import Audio, Source
 from vox54.c54x import boards
@@ -15,6 +15,7 @@ from vox54.calibration import checked_rate
 from vox54.database import Database, transaction
 from vox54.errors import NotEnoughSpeechError, Vox54Error
 from vox54.frontend import Pieces
+from vox54.live import Heard, Live, record, samples_of
 from vox54.parallel import each
 from vox54.recipe import DEFAULT, PathLike
 from vox54.speakers import PANEL, Speaker, calibrated, canonical, enrol, hear, require_room, sample_of, trained_together
@@ -59,11 +60,11 @@ class Calibration:
     thresholds: dict[str, float]
 
 
-class Store:
+class Store(AccessControl):
     """The speakers in one SQLite file, which the first enrolment creates. Each call is one transaction.
 
-    `audio` is a file, a folder, an int16 array, or a list of those. `rate` is the sample rate of arrays and of
-    files with no header.
+    `audio` is a file, a folder, an int16 array, or a list of those; to enrol, verify or access, also a `Microphone` or
+    a `Pipe`. `rate` is the sample rate of arrays and of files with no header.
     """
 
     def __init__(self, path: PathLike = DEFAULT_PATH) -> None:
@@ -72,7 +73,7 @@ class Store:
     def enroll(
         self,
         name: str,
-        audio: Audio,
+        audio: Heard,
         *,
         recipe: PathLike = DEFAULT,
         phrase: bool = False,
@@ -83,20 +84,22 @@ class Store:
 
         With `phrase`, the audio is takes of one short phrase: a recording each, or with pauses between.
         """
-        name, system, sources = canonical(name), System.named(recipe, phrase), recordings.find(audio)
+        name, system = canonical(name), System.named(recipe, phrase)
         with transaction(self.path) as database:
-            _replaced(database, name, replace)
+            database.replaced(name, replace)
             require_room(system, database.count(system, besides=name) + 1)
-        heard = _hear_all(system, sources, rate)
+        if isinstance(audio, Live):
+            audio, rate = record(audio, system.front_end, enrolling=True), system.rate
+        heard = _hear_all(system, sources := recordings.find(audio), rate)
         speaker, kept = enrol(name, system, [piece for pieces in heard for piece in pieces])
 
         with transaction(self.path, write=True, create=True) as database:
-            replaced = _replaced(database, name, replace)
+            replaced = database.replaced(name, replace)
             database.remove(name)
             database.add(speaker, kept)
             systems = {s.system.fingerprint: s.system for s in [*replaced, speaker]}.values()
             moved = [other for other in _regroup(database, systems, None if replaced else name) if other != name]
-            entry = Entry.of(self._speaker(database, name))
+            entry = Entry.of(database.speaker(name))
         needed, takes = durations(system.recipe).needed, len(kept) if entry.phrase else None
         return Enrolment(
             **vars(entry),
@@ -106,21 +109,21 @@ class Store:
             moved=moved,
         )
 
-    def verify(self, name: str, audio: Audio, *, rate: int | None = None) -> Result:
+    def verify(self, name: str, audio: Heard, *, rate: int | None = None) -> Result:
         """Whether `audio` is the person `name`. Several recordings are heard as one."""
-        verifier = self.verifier(name)
-        verifier.listen(recordings.load(audio, to_rate=verifier.rate, rate=rate))
-        return verifier.result()
+        with transaction(self.path) as database:
+            speaker = database.speaker(name)
+        return verify_all([speaker], samples_of(audio, speaker.system.front_end, rate))[0]
 
     def verifier(self, name: str) -> Verifier:
         """A streaming verifier, for one attempt."""
         with transaction(self.path) as database:
-            return Verifier(self._speaker(database, name))
+            return Verifier(database.speaker(name))
 
     def identify(self, audio: Audio, *, rate: int | None = None) -> Identification:
         """Ranks everyone, and names the best if a stranger would rarely score so well against anyone."""
         with transaction(self.path) as database:
-            groups = [database.speakers(system=system) for system in self._systems(database)]
+            groups = [database.speakers(system=system) for system in database.require_people()]
             false_accepts = database.false_accepts
         sources = recordings.find(audio)
         results = [verify_all(g, recordings.load(sources, to_rate=g[0].system.rate, rate=rate)) for g in groups]
@@ -142,7 +145,7 @@ class Store:
         if false_accepts is not None:
             checked_rate(false_accepts)
         with transaction(self.path) as database:
-            systems = self._systems(database)
+            systems = database.require_people()
         voices, without_speech = ([], []) if audio is None else _hear_site(systems, audio, rate)
 
         with transaction(self.path, write=True) as database:
@@ -150,7 +153,7 @@ class Store:
                 database.false_accepts = false_accepts
             if voices or forget:
                 database.replace_site_voices(voices)
-            systems = self._systems(database)
+            systems = database.require_people()
             moved = _recalibrate(database, systems)
             count = max(len(database.site_voices(system)) for system in systems)
             thresholds = {speaker.name: speaker.threshold for speaker in database.speakers()}
@@ -162,10 +165,11 @@ class Store:
             return [Entry.of(speaker) for speaker in database.speakers()]
 
     def remove(self, name: str) -> list[str]:
-        """Erases a person's model and features. Returns the people whose thresholds or models changed."""
+        """Erases a person's model, features and level. Returns the people whose thresholds or models changed."""
         with transaction(self.path, write=True) as database:
-            speaker = self._speaker(database, name)
+            speaker = database.speaker(name)
             database.remove(speaker.name)
+            database.ledger.forget(speaker.name)
             return _regroup(database, [speaker.system])
 
     def export(
@@ -179,10 +183,30 @@ class Store:
 
         names = [speakers] if isinstance(speakers, str) else speakers
         with transaction(self.path) as database:
-            self._systems(database, "export a --recorder, " if target else "")
-            chosen = [self._speaker(database, name) for name in dict.fromkeys(names)] or database.speakers()
+            database.require_people("export a --recorder, " if target else "")
+            chosen = [database.speaker(name) for name in dict.fromkeys(names)] or database.speakers()
         write_project(Path(folder), chosen, target, assembly)
         return [speaker.name for speaker in chosen]
+
+    def export_unit(
+        self,
+        folder: PathLike,
+        unit: str,
+        *,
+        target: str,
+        recipe: PathLike | None = None,
+        phrase: bool = False,
+        assembly: bool = True,
+    ) -> None:
+        """Writes a Code Composer project for a door unit, with its key. By default it has the recipe of the people."""
+        from vox54.export import write_unit
+
+        with transaction(self.path) as database:
+            found, systems = self._unit(database, unit), database.systems()
+        if recipe is None and not phrase and len(systems) > 1:
+            raise Vox54Error("the people have different recipes, and a unit holds one; choose it with --recipe")
+        system = systems[0] if systems and recipe is None and not phrase else System.named(recipe or DEFAULT, phrase)
+        write_unit(Path(folder), system, found, target, assembly)
 
     def simulate(
         self,
@@ -202,7 +226,7 @@ class Store:
         from vox54.c54x.simulation import simulate
 
         with transaction(self.path) as database:
-            board, speaker = boards.board_named(target), self._speaker(database, name)
+            board, speaker = boards.board_named(target), database.speaker(name)
 
         def load(codec_rate: int) -> Words:
             return recordings.load(audio, to_rate=codec_rate, rate=rate)
@@ -210,27 +234,6 @@ class Store:
         if program is None:
             return simulate(board, speaker, load)
         return simulate_firmware(board, speaker, load, program, cycle_limit)
-
-    def _speaker(self, database: Database, name: str) -> Speaker:
-        if found := database.speakers(name=canonical(name)):
-            return found[0]
-        self._systems(database)
-        near = difflib.get_close_matches(name, [speaker.name for speaker in database.speakers()], 1)
-        hint = f"did you mean {near[0]!r}?" if near else "`vox54 list` shows who is"
-        raise Vox54Error(f"{name!r} is not enrolled in {self.path}; {hint}")
-
-    def _systems(self, database: Database, advice: str = "") -> list[System]:
-        if not (systems := database.systems()):
-            raise Vox54Error(
-                f"nobody is enrolled in {self.path}; {advice}use `vox54 enroll`, or choose a store with --db"
-            )
-        return systems
-
-
-def _replaced(database: Database, name: str, allowed: bool) -> list[Speaker]:
-    if (existing := database.speakers(name=name)) and not allowed:
-        raise Vox54Error(f"{name!r} is already enrolled; add --replace to enrol them again")
-    return existing
 
 
 def _hear_all(system: System, sources: Sequence[Source], rate: int | None) -> list[list[Words]]:

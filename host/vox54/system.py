@@ -3,6 +3,8 @@
 import json
 from collections.abc import Sequence
 
+import numpy as np
+
 from vox54 import native
 from vox54.arrays import SCORE_ONE, Array, Arrays, Words, unpack
 from vox54.errors import Vox54Error
@@ -12,6 +14,7 @@ from vox54.recipe import PathLike, Recipe, read_recipe
 from vox54.structs import Struct
 
 ENROLMENT_SETTINGS = "phrase", "iterations"  # a background serves any value of these
+SAMPLE_ROWS = 512  # enough for the largest codebook, and as many as `dtw` can keep
 
 
 class NoBackgroundError(Vox54Error):
@@ -52,6 +55,11 @@ class System:
             doubt_q10=doubt_q10,
             voice=self.matcher.voice_struct(voice),
         )
+
+    def largest_model(self) -> Struct:
+        """Of one person, from the known-answer test's signal."""
+        rows = native.Session(self.struct).listen(native.known_signal(), ["rows"])["rows"]
+        return self.model(self.matcher.train([np.resize(rows, (SAMPLE_ROWS, self.recipe.width))]).voice, 0, 0)
 
     def scores(self, models: Sequence[Struct], rows: Words) -> Array:
         """Each model's score on rows that this system's front end made."""

@@ -6,7 +6,7 @@ cycle. Compiled code lies in the C5416's far pages, or off the C5402. The record
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from vox54.c54x import estimates
@@ -15,7 +15,7 @@ from vox54.c54x.image import KERNELS_ORIGIN, SOURCES, Image, beyond_assembly
 from vox54.c54x.layout import state_words, words_of
 from vox54.errors import Vox54Error
 from vox54.resampling import filter_struct
-from vox54.sources import core_sources
+from vox54.sources import core_sources, link_sources
 from vox54.structs import Struct
 from vox54.system import System
 from vox54.templates import render
@@ -32,6 +32,7 @@ STARTUP_TABLES = 512  # stay in the first page, when code is far
 OFF_CHIP_HEAP = 1024  # for the C5402's board library
 PER_SPEAKER = 6 + 2  # a known answer, and a line of vox54_speakers
 ASSEMBLY_CLAIM = 8
+LINK_WORDS, LINK_STACK = 700, 256  # two frames, two keys and the structs around them; and the cipher's scratch
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,7 @@ class Plan:
     system: System
     models: Mapping[str, Struct]  # by name
     assembly: bool
+    door: int = 0  # for a door unit, the words that it keeps for a model
 
     @classmethod
     def of(cls, board: Board, system: System, models: Mapping[str, Struct], assembly: bool = True) -> "Plan":
@@ -90,7 +92,7 @@ class Plan:
 
     @property
     def stack_words(self) -> int:
-        return 256 if self.assembly else estimates.stack_words(self.system)
+        return (256 if self.assembly else estimates.stack_words(self.system)) + LINK_STACK * bool(self.door)
 
     @property
     def heap_words(self) -> int:
@@ -120,7 +122,7 @@ class Plan:
 
     @property
     def data_origin(self) -> int:
-        return self._kernels_end + self.board.upper_ram * STARTUP_TABLES
+        return self._kernels_end + self.board.upper_ram * (STARTUP_TABLES + self.door)
 
     @cached_property
     def _network(self) -> Struct | None:
@@ -143,6 +145,8 @@ class Plan:
             Item("codec buffers", self.ring_words + self.chunk),
             Item("firmware and library variables", variables, basis="estimated"),
             Item("speakers", sum(self._speaker_words)),
+            Item("link", (LINK_WORDS + self.claim_words) * bool(self.door), basis="estimated"),
+            Item("room for a model", self.door),
             Item("front end tables", words_of(self.system.struct) - shared),
             Item("background", shared),
             Item("network", words_of(self._network)),
@@ -205,6 +209,7 @@ class Plan:
         core = [path for path in core_sources(self.system.recipe) if path.suffix == ".c"]
         core = [path for path in core if path.stem == "test_signal" or not self.assembly]
         firmware = [SOURCES / f"{name}.c" for name in ("firmware", "dsk", f"board_{self.board.name}")]
+        firmware += link_sources() if self.door else []
         items = [
             Item("registers", VECTORS),
             *self._data,
@@ -232,17 +237,20 @@ class Plan:
             cures.append(f"{most} of these {len(self.models)} speakers would fit: choose with --speaker")
         elif (setting := self.system.matcher.size_setting) and (size := self._largest(setting)):
             cures.append(f"a recipe with {setting} = {size} would fit one speaker")
-        if not self.assembly and Plan.of(self.board, self.system, self.models).spare_words >= 0:
+        if not self.assembly and self._on(self.board).spare_words >= 0:
             cures.append("it would fit with the assembly")
-        if not self.board.upper_ram and Plan.of(C5416, self.system, self.models).spare_words >= 0:
+        if not self.board.upper_ram and self._on(C5416).spare_words >= 0:
             cures.append("all of it fits --target c5416")
         advice = "; ".join(cures) or "choose a smaller recipe"
         raise Vox54Error(f"this is {-self.spare_words:,} words too large for the {self.board.name}; {advice}")
 
+    def _on(self, board: Board) -> "Plan":
+        return replace(Plan.of(board, self.system, self.models), door=self.door)
+
     def _largest(self, setting: str) -> int:
         """Of a setting that the background and the models grow in step with."""
         size = getattr(self.system.recipe, setting)
-        growing = words_of(self.system.struct["shared"]) + max(self._speaker_words, default=0)
-        room = self.spare_words + sum(self._speaker_words) + words_of(self.system.struct["shared"])
+        growing = words_of(self.system.struct["shared"]) + max(self._speaker_words, default=self.door)
+        room = self.spare_words + sum(self._speaker_words) + self.door + words_of(self.system.struct["shared"])
         largest = max(0, (room - 256) * size // max(growing, 1))
         return largest // 4 * 4 if setting == "codebook_size" else largest

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from vox54 import native
 from vox54.c54x import estimates
 from vox54.c54x.boards import DEFAULT as DEFAULT_TARGET
@@ -14,8 +12,6 @@ from vox54.c54x.memory import TOP, Item, Plan
 from vox54.c54x.simulation import compare, mips
 from vox54.recipe import DEFAULT, PathLike
 from vox54.system import System
-
-SAMPLE_ROWS = 512  # enough for the largest codebook, and as many as `dtw` can keep
 
 
 @dataclass(frozen=True)
@@ -57,9 +53,7 @@ def cycles_by_stage(plan: Plan) -> dict[str, int]:
 def profile(*, target: str = DEFAULT_TARGET, recipe: PathLike = DEFAULT, assembly: bool = True) -> Profile:
     """With the largest model that the recipe makes."""
     board, system = board_named(target), System.named(recipe)
-    rows = native.Session(system.struct).listen(native.known_signal(), ["rows"])["rows"]
-    voice = system.matcher.train([np.resize(rows, (SAMPLE_ROWS, system.recipe.width))]).voice
-    plan = Plan.of(board, system, {"speaker": system.model(voice, 0, 0)}, assembly)
+    plan = Plan.of(board, system, {"speaker": system.largest_model()}, assembly)
 
     words, basis = (plan.image.code_words(), "simulated") if plan.assembly else ({}, "estimated")
     cycles = cycles_by_stage(plan)

@@ -23,7 +23,8 @@ def _for_windows(text: str) -> str:
 def project_files(plan: Plan, values: Mapping[str, object]) -> tuple[dict[str, str], dict[str, str]]:
     """By name: the files that every export writes again, and those that users edit."""
     board, own = plan.board, f"board_{plan.board.name}.c"
-    session = native.Session(plan.system.struct, list(plan.models.values()))
+    tested = [plan.system.largest_model()] if plan.door else list(plan.models.values())
+    session = native.Session(plan.system.struct, tested)
     session.listen(native.resample(plan.bridge, native.known_signal()))
     values = {
         **values,
@@ -44,6 +45,7 @@ def project_files(plan: Plan, values: Mapping[str, object]) -> tuple[dict[str, s
     }
     starting_points = {
         **{name: _source(name) for name in (*FIRMWARE, own)},
+        **{name: _source(name) for name in ("firmware_door.c", f"serial_{board.name}.c") if plan.door},
         f"{board.name}.pjt": _for_windows(render("board.pjt", **values)),
         f"{board.name}.mak": render("board.mak", **values),
     }

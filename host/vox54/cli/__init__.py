@@ -7,19 +7,20 @@ from collections.abc import Sequence
 import click
 
 import vox54
-from vox54.cli import chip, measuring, people, study
+from vox54.cli import chip, doors, measuring, people, study
 from vox54.cli.common import STATUS
 
 
 @click.group(
-    commands=[*people.COMMANDS, *chip.COMMANDS, *measuring.COMMANDS, study.study],
+    commands=[*people.COMMANDS, *doors.COMMANDS, *chip.COMMANDS, *measuring.COMMANDS, study.study],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="vox54")
 def cli() -> None:
     """Speaker verification in Q15 fixed point, for the TI C54x.
 
-    AUDIO is files or folders. Exit status: 0 accepted or done, 1 rejected or unknown, 2 error, 3 not enough speech.
+    AUDIO is files or folders. Exit status: 0 accepted or done; 1 rejected, denied or unknown; 2 error; 3 not enough
+    speech.
     """
 
 

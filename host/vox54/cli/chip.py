@@ -36,25 +36,42 @@ with_assembly = click.option("--no-assembly", "assembly", flag_value=False, defa
 @click.option("--target", type=TARGETS, help="Write a Code Composer project for this chip too.")
 @with_assembly
 @click.option("--recorder", is_flag=True, help="Export nobody: a project that records the first people to enrol.")
-@click.option("--recipe", metavar="R", help=f"The recorder's recipe: {RECIPE_HELP}")
+@click.option("--unit", help="Export nobody: the firmware of this door unit, which gets each model from the server.")
+@click.option("--recipe", metavar="R", help=f"Of a recorder or a unit: {RECIPE_HELP}")
+@click.option("--phrase", is_flag=True, help="The unit's people say a phrase.")
 @with_store
 @with_json
 def export(
-    output: str, speakers: list[str], recorder: bool, recipe: str | None, store: vox54.Store, as_json: bool, **chip: Any
+    output: str,
+    speakers: list[str],
+    recorder: bool,
+    unit: str | None,
+    recipe: str | None,
+    phrase: bool,
+    store: vox54.Store,
+    as_json: bool,
+    **chip: Any,
 ) -> None:
     """Write the models, the core and an example as C89."""
-    if recorder and (speakers or not chip["target"]):
-        raise click.UsageError("--recorder needs --target, and takes no --speaker")
-    if recipe and not recorder:
-        raise click.UsageError("--recipe is for --recorder; speakers are exported with their own recipe")
+    nobody = recorder + (unit is not None)
+    if nobody and (speakers or nobody > 1 or not chip["target"]):
+        raise click.UsageError(
+            "--recorder needs --target, and takes no --speaker; so does --unit, which takes its place"
+        )
+    if (recipe and not nobody) or (phrase and unit is None):
+        raise click.UsageError(
+            "--recipe is for --recorder and --unit, and --phrase for --unit; speakers have their own"
+        )
     if recorder:
         vox54.export_recorder(output, recipe=recipe or DEFAULT, **chip)
-    names = [] if recorder else store.export(output, speakers=speakers, **chip)
+    elif unit is not None:
+        store.export_unit(output, unit, recipe=recipe, phrase=phrase, **chip)
+    names = [] if nobody else store.export(output, speakers=speakers, **chip)
     if chip["target"]:
         advice = f"Open {chip['target']}.pjt there in Code Composer Studio, or run `make -f {chip['target']}.mak`."
     else:
         advice = "Run `make` there to build and test it."
-    line = f"Exported {', '.join(names) or 'a recorder'} to {output}. {advice}"
+    line = f"Exported {', '.join(names) or unit or 'a recorder'} to {output}. {advice}"
     show(as_json, {"folder": output, "speakers": names, "target": chip["target"]}, [line])
 
 

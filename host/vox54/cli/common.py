@@ -1,15 +1,19 @@
 """What the commands share: options, and how they report."""
 
 import json
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
 import vox54
+from vox54.live import Heard
 from vox54.recipe import BUILT_IN, DEFAULT
 from vox54.store import DEFAULT_PATH
+
+Command = TypeVar("Command", bound=Callable[..., Any])
 
 STATUS = {"accept": 0, "reject": 1, "error": 2, "no-speech": 3}
 RECIPE_HELP = f"{', '.join(BUILT_IN)}, or the path of a TOML file."
@@ -37,7 +41,26 @@ with_json = click.option("--json", "as_json", is_flag=True, help="Report in JSON
 with_rate = click.option("--rate", type=int, metavar="HZ", help="The sample rate of files that do not record it.")
 with_recipe = click.option("--recipe", default=DEFAULT, show_default=True, metavar="R", help=RECIPE_HELP)
 with_phrase = click.option("--phrase", is_flag=True, help="The speech is takes of one short phrase.")
-with_audio = click.argument("audio", nargs=-1, required=True)
+
+
+def with_mic(command: Command) -> Command:
+    device = click.option("--device", metavar="NAME", help="With --mic: part of its name, or its number.")
+    mic = click.option("--mic", is_flag=True, help="Listen to the microphone. For standard input, give - as AUDIO.")
+    return mic(device(command))
+
+
+def heard(audio: str | Sequence[str] | None, mic: bool, device: str | None, rate: int | None) -> Heard:
+    """The one source that the arguments name."""
+    paths = [audio] if isinstance(audio, str) else list(audio or [])
+    if mic == bool(paths) or (device and not mic) or ("-" in paths and len(paths) > 1):
+        raise click.UsageError("give AUDIO, or - for standard input, or --mic with any --device")
+    if mic:
+        return vox54.Microphone(int(device) if device and device.isdecimal() else device)
+    if paths != ["-"]:
+        return paths
+    if rate is None:
+        raise click.UsageError("standard input is mono 16-bit little-endian samples, and needs --rate")
+    return vox54.Pipe(sys.stdin.buffer, rate)
 
 
 def show(as_json: bool, data: object, lines: Iterable[str]) -> None:

@@ -7,14 +7,16 @@ from typing import Any
 import click
 
 import vox54
+from vox54.access import INVITATION_SECONDS
 from vox54.cli.common import (
     STATUS,
+    heard,
     show,
     table,
     too_little,
     verdict_line,
-    with_audio,
     with_json,
+    with_mic,
     with_phrase,
     with_rate,
     with_recipe,
@@ -37,16 +39,35 @@ def _notes(moved: Sequence[str], without_speech: Sequence[str] = ()) -> list[str
 
 @click.command()
 @click.argument("name")
-@with_audio
+@click.argument("audio", nargs=-1)
+@with_mic
+@click.option("--unit", help="Enrol through this unit's microphone instead, when NAME is next claimed there.")
 @with_recipe
 @with_phrase
 @click.option("--replace", is_flag=True, help="Replace NAME's model, if there is one.")
 @with_rate
 @with_store
 @with_json
-def enroll(name: str, audio: list[str], store: vox54.Store, as_json: bool, **options: Any) -> None:
+def enroll(
+    name: str,
+    audio: list[str],
+    mic: bool,
+    device: str | None,
+    unit: str | None,
+    rate: int | None,
+    store: vox54.Store,
+    as_json: bool,
+    **options: Any,
+) -> None:
     """Train and store a model of NAME's voice."""
-    done = store.enroll(name, audio, **options)
+    if unit is not None:
+        if audio or mic:
+            raise click.UsageError("--unit takes no AUDIO and no --mic")
+        store.invite(name, unit, **options)
+        line = f"For {INVITATION_SECONDS // 60} minutes, whoever claims {name} at {unit} will be enrolled. Stand by it."
+        show(as_json, {"name": name, "unit": unit}, [line])
+        return
+    done = store.enroll(name, heard(audio, mic, device, rate), rate=rate, **options)
     if done.takes:
         advice = f"; {ADVISED_TAKES} give fewer misses" if done.takes < ADVISED_TAKES else ""
         line = f"Enrolled {done.name} on {done.takes} takes of a phrase ({NEEDED_TAKES} needed{advice})."
@@ -60,13 +81,14 @@ def enroll(name: str, audio: list[str], store: vox54.Store, as_json: bool, **opt
 
 @click.command()
 @click.argument("name")
-@click.argument("audio")
+@click.argument("audio", required=False)
+@with_mic
 @with_rate
 @with_store
 @with_json
-def verify(name: str, audio: str, rate: int | None, store: vox54.Store, as_json: bool) -> int:
+def verify(name: str, rate: int | None, store: vox54.Store, as_json: bool, **source: Any) -> int:
     """Accept or reject AUDIO as NAME."""
-    result = store.verify(name, audio, rate=rate)
+    result = store.verify(name, heard(rate=rate, **source), rate=rate)
     show(as_json, asdict(result), [too_little(result) if result.score is None else verdict_line(result)])
     return STATUS[result.verdict]
 
@@ -128,7 +150,7 @@ def list_speakers(store: vox54.Store, as_json: bool) -> None:
 @with_store
 @with_json
 def remove(name: str, store: vox54.Store, as_json: bool) -> None:
-    """Erase NAME's model and features."""
+    """Erase NAME's model, features and level."""
     moved = store.remove(name)
     show(as_json, {"name": name, "moved": moved}, [f"Removed {name}.", *_notes(moved)])
 

@@ -1,0 +1,126 @@
+"""The part of the store that guards resources: levels, locks, units' keys and the log. See docs/access.md."""
+
+import secrets
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from vox54 import admission
+from vox54.analysis import require_range
+from vox54.database import Database, transaction
+from vox54.errors import Vox54Error
+from vox54.keys import KEY_BYTES, write_key_file
+from vox54.ledger import UNANSWERED, Attempt, Invitation, Person, Unit, in_utc
+from vox54.live import Heard, samples_of
+from vox54.recipe import BUILT_IN, DEFAULT, PathLike
+from vox54.speakers import canonical, require_room
+from vox54.system import System
+from vox54.verifier import verify_all
+
+MOST_LEVEL = 1_000_000
+INVITATION_SECONDS = 10 * 60
+
+
+@dataclass(frozen=True)
+class Levels:
+    people: dict[str, int | None]
+    locked: dict[str, str]  # until when
+    resources: dict[str, int]
+    units: dict[str, str]  # each one's resource
+
+
+class AccessControl:
+    path: Path
+
+    def grant(self, name: str, level: int | None) -> None:
+        """Gives an enrolled person a level; or with None, takes theirs away."""
+        if level is not None:
+            require_range("a level", level, 0, MOST_LEVEL)
+        with transaction(self.path, write=True) as database:
+            name = database.speaker(name).name
+            database.ledger.save_person(name, database.ledger.person(name)._replace(level=level and int(level)))
+
+    def protect(self, resource: str, level: int) -> None:
+        """From now on, `resource` opens to people of this level or higher."""
+        require_range("a level", level, 0, MOST_LEVEL)
+        resource = canonical(resource)
+        with transaction(self.path, write=True, create=True) as database:
+            database.ledger.save_resource(resource, int(level))
+
+    def unlock(self, name: str) -> None:
+        """Ends a lock, and clears the count of failures."""
+        with transaction(self.path, write=True) as database:
+            name = database.speaker(name).name
+            database.ledger.save_person(name, Person(database.ledger.person(name).level))
+
+    def levels(self) -> Levels:
+        with transaction(self.path) as database:
+            people = {name: database.ledger.person(name) for name in database.names()}
+            return Levels(
+                {name: person.level for name, person in people.items()},
+                {name: in_utc(p.locked_until) for name, p in people.items() if p.locked_until > time.time()},
+                database.ledger.resources(),
+                {unit.name: unit.resource for unit in database.ledger.units()},
+            )
+
+    def access(self, resource: str, name: str, audio: Heard, *, rate: int | None = None) -> Attempt:
+        """Grants or denies, and logs the attempt first. An error is logged too, and then raised."""
+        if not self.path.is_file():
+            raise Vox54Error(f"there is no store at {self.path}; choose one with --db")
+        with transaction(self.path, write=True) as database:
+            entry, attempt = admission.begin(database, resource, name)
+        if attempt.reason != UNANSWERED:
+            return attempt
+
+        verdict, score = "error", None
+        try:
+            with transaction(self.path) as database:
+                speaker = database.speaker(attempt.name)
+            [result] = verify_all([speaker], samples_of(audio, speaker.system.front_end, rate))
+            verdict, score = result.verdict, result.score
+        finally:
+            with transaction(self.path, write=True) as database:
+                attempt = admission.conclude(database, entry, verdict, score)
+        return attempt
+
+    def log(self, last: int | None = None) -> list[Attempt]:
+        """Every attempt, or the `last` so many, oldest first."""
+        if last is not None:
+            require_range("last", last, 1, 2**62)
+        with transaction(self.path) as database:
+            return database.ledger.entries(last or -1)
+
+    def issue_key(self, unit: str, resource: str, file: PathLike | None = None) -> None:
+        """Makes a unit, bound to one resource. `file` is for `Unit`; a board gets its key from `export_unit`."""
+        unit, resource = canonical(unit), canonical(resource)
+        with transaction(self.path, write=True) as database:
+            if resource not in database.ledger.resources():
+                raise Vox54Error(f"{resource!r} is not a resource in {self.path}; make it one with `vox54 protect`")
+            if database.ledger.unit(unit):
+                raise Vox54Error(f"the unit {unit!r} has a key already; revoke that first")
+            issued = Unit(secrets.randbits(32), unit, resource, secrets.token_bytes(KEY_BYTES))
+            database.ledger.add_unit(issued)
+            if file is not None:
+                write_key_file(Path(file), issued)
+
+    def revoke_key(self, unit: str) -> None:
+        """It holds at once, even for an attempt under way."""
+        with transaction(self.path, write=True) as database:
+            database.ledger.remove_unit(self._unit(database, unit).name)
+
+    def invite(
+        self, name: str, unit: str, *, recipe: PathLike = DEFAULT, phrase: bool = False, replace: bool = False
+    ) -> None:
+        """For the next ten minutes, whoever claims `name` at `unit` is enrolled through its microphone, once."""
+        name, system = canonical(name), System.named(recipe, phrase)
+        located = str(recipe) if recipe in BUILT_IN else str(Path(recipe).resolve())
+        with transaction(self.path, write=True) as database:
+            database.replaced(name, replace)
+            require_room(system, database.count(system, besides=name) + 1)
+            expires = time.time() + INVITATION_SECONDS
+            database.ledger.invite(Invitation(self._unit(database, unit).name, name, located, phrase, replace, expires))
+
+    def _unit(self, database: Database, name: str) -> Unit:
+        if unit := database.ledger.unit(canonical(name)):
+            return unit
+        raise Vox54Error(f"{name!r} is not a unit in {self.path}; `vox54 key issue` makes one")

@@ -1,0 +1,211 @@
+"""The commands that guard resources, and the two ends of the link."""
+
+import logging
+import signal
+import sys
+import threading
+from dataclasses import asdict
+from typing import Any
+
+import click
+
+import vox54
+from vox54.cli.common import (
+    STATUS,
+    heard,
+    show,
+    table,
+    with_json,
+    with_mic,
+    with_phrase,
+    with_rate,
+    with_recipe,
+    with_store,
+)
+
+REASONS = {
+    "unknown-resource": "there is no such resource",
+    "unknown-name": "nobody of that name is enrolled",
+    "no-level": "they have no level",
+    "low-level": "their level is too low",
+    "locked": "the name is locked, after too many failures",
+    "wrong-voice": "the voice does not match",
+    "no-speech": "there was too little speech",
+    "model-changed": "they were removed, or enrolled again, meanwhile",
+}
+OUTCOMES = {
+    "opened": "opened",
+    "enrolled": "enrolled",
+    "denied": "denied",
+    "no-speech": "denied: there was too little speech",
+    "no-link": "denied: the server did not answer; it is out of reach, or does not know this key",
+    "wrong-model": "denied: the model was made for another recipe; give the unit the person's --recipe and --phrase",
+    "unit-fault": "denied: the unit failed",
+}
+
+with_level = click.option("--level", type=int, required=True, metavar="N", help="A whole number from 0.")
+with_baud = click.option("--baud", type=int, default=115200, show_default=True, help="Of serial ports.")
+
+
+@click.command()
+@click.argument("name")
+@with_level
+@with_store
+@with_json
+def grant(name: str, level: int, store: vox54.Store, as_json: bool) -> None:
+    """Let NAME open resources of up to this level."""
+    store.grant(name, level)
+    show(as_json, {"name": name, "level": level}, [f"{name} has level {level}."])
+
+
+@click.command()
+@click.argument("name")
+@with_store
+@with_json
+def revoke(name: str, store: vox54.Store, as_json: bool) -> None:
+    """Take NAME's level away."""
+    store.grant(name, None)
+    show(as_json, {"name": name, "level": None}, [f"{name} has no level, and can open nothing."])
+
+
+@click.command()
+@click.argument("resource")
+@with_level
+@with_store
+@with_json
+def protect(resource: str, level: int, store: vox54.Store, as_json: bool) -> None:
+    """Make RESOURCE need this level or higher."""
+    store.protect(resource, level)
+    show(as_json, {"resource": resource, "level": level}, [f"{resource} needs level {level}."])
+
+
+@click.command()
+@click.argument("name")
+@with_store
+@with_json
+def unlock(name: str, store: vox54.Store, as_json: bool) -> None:
+    """End the lock that failed attempts put on NAME."""
+    store.unlock(name)
+    show(as_json, {"name": name}, [f"{name} is not locked."])
+
+
+@click.command()
+@with_store
+@with_json
+def levels(store: vox54.Store, as_json: bool) -> None:
+    """List the people and the resources, with their levels, locks and units."""
+    found = store.levels()
+    people = [(name, "none" if n is None else n, found.locked.get(name, "")) for name, n in found.people.items()]
+    units = {name: ", ".join(unit for unit, at in found.units.items() if at == name) for name in found.resources}
+    resources = [(name, level, units[name]) for name, level in found.resources.items()]
+    lines = [
+        *table(("person", "level", "locked until"), *people),
+        "",
+        *table(("resource", "level", "units"), *resources),
+    ]
+    show(as_json, asdict(found), lines)
+
+
+@click.command()
+@click.argument("resource")
+@click.argument("name")
+@click.argument("audio", required=False)
+@with_mic
+@with_rate
+@with_store
+@with_json
+def access(resource: str, name: str, rate: int | None, store: vox54.Store, as_json: bool, **source: Any) -> int:
+    """Grant or deny RESOURCE to whoever claims in AUDIO to be NAME."""
+    attempt = store.access(resource, name, heard(rate=rate, **source), rate=rate)
+    show(as_json, asdict(attempt), ["granted" if attempt else f"denied: {REASONS[attempt.reason]}"])
+    return STATUS["accept" if attempt else "no-speech" if attempt.reason == "no-speech" else "reject"]
+
+
+@click.command()
+@click.option("--last", type=int, metavar="N", help="Only the latest so many.")
+@with_store
+@with_json
+def log(last: int | None, store: vox54.Store, as_json: bool) -> None:
+    """List the attempts, oldest first."""
+    attempts = store.log(last)
+    rows = [
+        (a.time, a.resource, a.name, a.unit or "", a.reason, "" if a.score is None else f"{a.score:.3f}")
+        for a in attempts
+    ]
+    header = "time", "resource", "name", "unit", "outcome", "score"
+    show(as_json, [asdict(a) for a in attempts], table(header, *rows) if rows else [f"{store.path} has no attempts."])
+
+
+@click.group()
+def key() -> None:
+    """Issue and revoke the keys of units."""
+
+
+@key.command()
+@click.argument("unit")
+@click.option("--resource", required=True, help="The one that it guards.")
+@click.option("-o", "--output", metavar="FILE", help="A key file, for `vox54 unit`. A board needs none.")
+@with_store
+@with_json
+def issue(unit: str, resource: str, output: str | None, store: vox54.Store, as_json: bool) -> None:
+    """Make UNIT, with a key of its own."""
+    store.issue_key(unit, resource, output)
+    advice = f"Keep {output} secret." if output else "`vox54 export --unit` puts its key in a board's firmware."
+    show(as_json, {"unit": unit, "resource": resource, "file": output}, [f"{unit} guards {resource}. {advice}"])
+
+
+@key.command("revoke")
+@click.argument("unit")
+@with_store
+@with_json
+def revoke_key(unit: str, store: vox54.Store, as_json: bool) -> None:
+    """Erase UNIT and its key."""
+    store.revoke_key(unit)
+    show(as_json, {"unit": unit}, [f"The key of {unit} opens nothing now."])
+
+
+@click.command()
+@click.option("--listen", default="127.0.0.1:5454", show_default=True, metavar="HOST:PORT", help="Port 0 picks one.")
+@click.option("--serial", multiple=True, metavar="PORT", help="A serial port with one unit. Repeat for several.")
+@with_baud
+@with_store
+def serve(store: vox54.Store, **lines: Any) -> None:
+    """Answer units, until interrupted."""
+    logging.basicConfig(format="%(asctime)s %(message)s", level=logging.INFO)
+    stop = threading.Event()
+    for ending in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(ending, lambda *_: stop.set())
+    with vox54.Server(store, **lines) as server:
+        click.echo(f"Listening on {', '.join([server.address, *lines['serial']])}.")
+        while not stop.wait(0.5):  # on Windows, an endless wait would not see the signal
+            pass
+
+
+@click.command()
+@click.argument("name", required=False)
+@click.argument("audio", nargs=-1)
+@click.option("--key", "key_file", required=True, metavar="FILE", help="From `vox54 key issue -o`.")
+@click.option("--server", default="", metavar="HOST:PORT", help="By default, this PC's.")
+@click.option("--serial", metavar="PORT", help="Reach the server through this serial port instead.")
+@with_baud
+@with_recipe
+@with_phrase
+@with_mic
+@with_rate
+@with_json
+def unit(
+    name: str | None, audio: list[str], mic: bool, device: str | None, rate: int | None, as_json: bool, **options: Any
+) -> int:
+    """Be a door unit, and claim NAME.
+
+    With --mic and no NAME, it takes one name after another from standard input.
+    """
+    source, door, status = heard(audio, mic, device, rate), vox54.Unit(**options), 0
+    for claimed in [name] if name is not None else filter(None, map(str.strip, sys.stdin)):
+        visit = door.attempt(claimed, source, rate=rate)
+        show(as_json, asdict(visit), [OUTCOMES[visit.outcome]])
+        status = STATUS.get(visit.outcome, 0 if visit or visit.outcome == "enrolled" else 1)
+    return status
+
+
+COMMANDS = grant, revoke, protect, unlock, levels, access, log, key, serve, unit
