@@ -31,6 +31,9 @@ claims: .venv/has-vox54
 accuracy: .venv/has-vox54
 	"$(BIN)/python" tools/accuracy.py
 
+card: .venv/has-vox54
+	"$(BIN)/python" tools/neural_card.py
+
 bench: .venv/has-bench
 	"$(BIN)/python" tools/bench.py
 
@@ -63,4 +66,4 @@ images: binutils
 	"$(BIN)/pip" install --quiet --editable ".[$*]"
 	touch $@
 
-.PHONY: demo door test lint recipes claims accuracy bench link c54x background neural binutils images
+.PHONY: demo door test lint recipes claims accuracy card bench link c54x background neural binutils images

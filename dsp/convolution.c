@@ -5,26 +5,30 @@
  */
 #include "vox54_stages.h"
 
-#define POSITIONS_TOGETHER 4 /* share each load of the weights */
+#define POSITIONS_TOGETHER 4                     /* share each load of the weights */
+#define VECTORS_TOGETHER (FX_LANES < 16 ? 2 : 1) /* share each load of the inputs */
 
 FX_INLINE void convolve_at(const vox54_convolution *layer, int count, const fx_word *in, fx_word *out)
 {
-    fx_longs sums[POSITIONS_TOGETHER], shift = fx_all(layer->shift), least = fx_all(layer->least);
-    int outputs = layer->outputs, step = layer->step, channel, p, j;
+    fx_longs sums[VECTORS_TOGETHER][POSITIONS_TOGETHER], shift = fx_all(layer->shift), least = fx_all(layer->least);
+    int outputs = layer->outputs, step = layer->step, channel, v, p, j;
 
-    for (channel = 0; channel < outputs; channel += FX_LANES) {
+    for (channel = 0; channel < outputs; channel += VECTORS_TOGETHER * FX_LANES) {
         const fx_word *weights = layer->weights + channel;
 
-        for (p = 0; p < count; p++)
-            sums[p] = fx_load(layer->biases + channel);
-        for (j = 0; j < layer->window; j += 2) {
-            fx_pairs pair = fx_byte_pairs(weights + j / 2 * outputs);
+        for (v = 0; v < VECTORS_TOGETHER; v++)
             for (p = 0; p < count; p++)
-                sums[p] = fx_add(sums[p], fx_dot(fx_all_pairs(in + p * step + j), pair));
-        }
-        for (p = 0; p < count; p++)
-            fx_store_words(out + p * layer->pitch + channel,
-                           fx_max(least, fx_min(fx_right(sums[p], shift), fx_all(FX_WORD_MAX))));
+                sums[v][p] = fx_load(layer->biases + channel + v * FX_LANES);
+        for (j = 0; j < layer->window; j += 2)
+            for (v = 0; v < VECTORS_TOGETHER; v++) {
+                fx_pairs pair = fx_byte_pairs(weights + j / 2 * outputs + v * FX_LANES);
+                for (p = 0; p < count; p++)
+                    sums[v][p] = fx_add(sums[v][p], fx_dot(fx_all_pairs(in + p * step + j), pair));
+            }
+        for (v = 0; v < VECTORS_TOGETHER; v++)
+            for (p = 0; p < count; p++)
+                fx_store_words(out + p * layer->pitch + channel + v * FX_LANES,
+                               fx_max(least, fx_min(fx_right(sums[v][p], shift), fx_all(FX_WORD_MAX))));
     }
 }
 

@@ -117,3 +117,18 @@ def recipe_file(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def guarded(store, tmp_path):
+    """John may open the lab, whose unit is `front`."""
+    store.grant("john", 2)
+    store.protect("lab", 2)
+    store.issue_key("front", "lab", tmp_path / "front.key")
+    return store
+
+
+@pytest.fixture(scope="session")
+def voices(demo):
+    """John's, and a stranger's, at 12 kHz."""
+    return [vox54.load(demo / "test" / name / "1.ogg", to_rate=12000) for name in ("john", "cori")]

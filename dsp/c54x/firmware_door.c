@@ -2,11 +2,6 @@
 #include "vox54_door.h"
 #include "vox54_unit.h"
 
-#include "cipher.c"
-#include "door.c"
-#include "frames.c"
-#include "model.c"
-
 static vox54_door door;
 
 static void send_byte(void *context, int byte) { (void)context, board_send(byte); }

@@ -165,28 +165,30 @@ static vox54_door_status verify_person(vox54_door *door, vox54_verifier *verifie
     return status == VOX54_OPENED && answer != GRANT ? VOX54_DENIED : status;
 }
 
-/* Returns how many samples it kept, or -1. */
-static int record_take(const vox54_setup *setup)
+/* Until its room is full, or a phrase has ended. Returns how many samples it kept, or -1. */
+static int record_take(const vox54_setup *setup, vox54_verifier *verifier)
 {
     int kept = 0, count, n;
 
+    vox54_start(verifier, setup->recipe, 0, 0);
     setup->hooks->prompt(setup->hooks->context);
     do {
         const fx_word *samples = setup->hooks->read(setup->hooks->context, &count);
 
         for (n = 0; n < count && kept < setup->take_room; n++)
             setup->take[kept++] = samples[n];
-    } while (count > 0 && kept < setup->take_room);
+        vox54_listen(verifier, samples, count);
+    } while (count > 0 && kept < setup->take_room && !(setup->recipe->phrase && vox54_heard_enough(verifier)));
     return count < 0 ? -1 : kept;
 }
 
 /* The line is slower than speech, so each take is recorded first, and then sent. */
-static vox54_door_status enrol_person(vox54_door *door)
+static vox54_door_status enrol_person(vox54_door *door, vox54_verifier *verifier)
 {
     int answer = RECORD, kept, n;
 
     while (answer == RECORD) {
-        if ((kept = record_take(door->setup)) < 0)
+        if ((kept = record_take(door->setup, verifier)) < 0)
             return VOX54_UNIT_FAULT;
         for (answer = NEXT, n = 0; answer == NEXT && n < kept;) {
             fx_word *end = door->request + 1;
@@ -213,7 +215,7 @@ static vox54_door_status converse(vox54_door *door, vox54_verifier *verifier, co
     case MODEL:
         return verify_person(door, verifier);
     case RECORD:
-        return enrol_person(door);
+        return enrol_person(door, verifier);
     default:
         return door->reply_bytes > 0 && door->reply[1] ? VOX54_WRONG_MODEL : VOX54_DENIED;
     }

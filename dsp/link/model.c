@@ -110,7 +110,7 @@ static void read_voice(reader *from, vox54_loaded *loaded, const vox54_recipe *r
         break;
     case GMM:
     case GAMMA:
-        read_layer(from, &loaded->voice.layer, mixture->count, mixture->count, mixture->width);
+        read_layer(from, &loaded->voice.layer, mixture->count, mixture->count, width);
         break;
     case CHMM:
         read_chmm(from, &loaded->voice.chmm, recipe);

@@ -1,5 +1,6 @@
 """Audio as it is spoken, from a microphone or a pipe. Listening stops once there is enough speech."""
 
+import math
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -73,7 +74,7 @@ class Pipe(Live):
 
     def _read(self) -> Generator[tuple[int, Array], None, None]:
         require_range("the sample rate", self.rate, *audio.RATES)
-        while chunk := self.file.read(2 * (self.rate // READS_A_SECOND)):
+        while len(chunk := self.file.read(2 * (self.rate // READS_A_SECOND))) > 1:
             yield self.rate, np.frombuffer(chunk, "<i2", len(chunk) // 2).astype(np.float32)
         yield self.rate, np.zeros(0, np.float32)
 
@@ -92,7 +93,7 @@ def meter(wanted: float) -> Iterator[Callable[[Words, float], None]]:
     ) as bar:
 
         def show(samples: Words, seconds: float) -> None:
-            level = 20 * np.log10(np.abs(samples / 32768).max(initial=1e-5))
+            level = 20 * math.log10(np.abs(samples / 32768).max(initial=1e-5))
             bar.set_postfix_str(f"level {level:3.0f} dB" + " (too loud)" * (level > -0.1), refresh=False)
             bar.update(min(seconds, wanted) - bar.n)
 

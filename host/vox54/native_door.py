@@ -40,9 +40,10 @@ class _Context:
 
 
 def _define(hook: str, failure: int | None) -> None:
-    ffi.def_extern(f"hook_{hook}", failure)(
-        lambda context, *given: ffi.from_handle(context).call(hook, failure, *given)
-    )
+    @ffi.def_extern(f"hook_{hook}", failure)  # type: ignore[untyped-decorator]
+    def call(handle: Any, *arguments: int) -> int | None:
+        result = ffi.from_handle(handle).call(hook, failure, *arguments)
+        return None if failure is None else result
 
 
 def _read(handle: Any, count: Any) -> Any:

@@ -54,6 +54,12 @@ def test_the_board_and_simulator_pages(clone):
     assert (done.returncode, done.stdout.splitlines()[-1]) == (1, f"reject: score {score:.10f}")
 
 
+def test_the_access_page(clone):
+    vox54.Store().enroll("john", "demo/enroll/john")
+    done = subprocess.run(["sh", "-ec", blocks("docs/access.md", "sh")[0]], capture_output=True, text=True, check=True)
+    assert done.stdout.splitlines()[2] == "granted"
+
+
 def test_the_studies_page(clone):
     done = subprocess.run(["sh", "-ec", blocks("docs/studies.md", "sh")[0]], capture_output=True, text=True, check=True)
     assert done.stdout.count("In percent") == 3

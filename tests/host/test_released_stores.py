@@ -2,7 +2,8 @@
 
 format-1.db.xz holds the synthetic demo voices: john under vq, ljspeech under vq-plain, and one clip of cori given to
 `calibrate --false-accepts 0.02`. format-1-classic.db.xz holds john under small versions of the other
-matchers and features. The figures below are what the release that wrote each gave.
+matchers and features. format-2.db.xz holds john under neural, with a level, a failure, a unit and a log.
+The figures below are what the release that wrote each gave.
 """
 
 import lzma
@@ -34,3 +35,11 @@ def test_format_1_with_the_classic_matchers(demo, tmp_path):
     expected = {"gmm": 0.306, "sdc-gamma": 0.021, "lpc-chmm": 0.929, "hybrid-nn": 6.117, "dtw": 0.792}
     assert scores == pytest.approx(expected, abs=0.01)
     assert store.calibrate().moved == []
+
+
+def test_format_2(demo, tmp_path):
+    store = opened("format-2.db", tmp_path)
+    assert store.levels() == vox54.Levels({"john": 2}, {}, {"lab": 1}, {"front": "lab"})
+    [failed] = store.log()
+    attempt = store.access("lab", "john", demo / "test/john/1.ogg")
+    assert (failed.reason, attempt.reason, attempt.score) == ("wrong-voice", "granted", pytest.approx(6.372, abs=0.02))

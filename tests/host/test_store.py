@@ -135,7 +135,7 @@ def test_identify_spans_recipes(store, demo):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        ("PRAGMA user_version = 2", "has store format 2"),
+        ("PRAGMA user_version = 3", "has store format 3"),
         ("PRAGMA application_id = 0", "not a vox54 store"),
         ("UPDATE systems SET recipe = replace(recipe, '0.95', '0.9')", "not the one that made its models"),
         ("UPDATE systems SET recipe = '{}'", "damaged"),

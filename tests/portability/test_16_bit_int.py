@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from compiling import CC, output_of
+from doors import Door
 from networks import small_recipe
 from sets import PHRASES, ROOT
 from signals import extremes
@@ -16,6 +17,7 @@ from vox54 import native
 from vox54.c54x.boards import C5402, C5416
 from vox54.c54x.layout import state_words
 from vox54.resampling import filter_struct
+from vox54.system import System
 
 HERE = Path(__file__).parent
 AVR_GCC = "avr-gcc", "-mmcu=atmega1284p", "-O2", "-std=c89", "-Wall", "-Wextra", "-Wconversion", "-Werror"
@@ -59,6 +61,23 @@ def test_every_stage_on_speech_and_extremes(avr, speaker_in, read, tmp_path, rec
     np.testing.assert_array_equal(np.fromfile(tmp_path / "output", "<i4"), expected)
 
 
+def test_a_units_attempt_gives_the_hosts_bytes(avr, guarded, demo, tmp_path):
+    guarded.enroll("Zoë", demo / "enroll/john", recipe="vq-plain")
+    guarded.grant("Zoë", 2)
+    guarded.export_unit(tmp_path, "front", target="c5416", recipe="vq-plain")
+    door, speech = Door(guarded, System.named("vq-plain")), vox54.load(demo / "enroll/john")[:28000]
+    door.counter = iter([0xFEDCBA98])
+    assert door.attempt("Zoë", speech) == "opened"
+
+    sources = HERE / "door_on_avr.c", *tmp_path.glob("vox54_core/*.c")
+    output_of(*AVR_GCC, ALL_THE_RAM, f"-I{tmp_path}", f"-I{tmp_path}/vox54_core", *sources, "-o", tmp_path / "core.elf")
+    output_of(CC, "-O2", HERE / "run_avr.c", "-lsimavr", "-lelf", "-o", tmp_path / "run_avr")
+    samples = np.r_[speech, -32768].astype("<i2").tobytes()
+    (tmp_path / "input").write_bytes(b"".join([*door.answered[:-1], samples, door.answered[-1]]))
+    output_of(tmp_path / "run_avr", tmp_path / "core.elf", tmp_path / "input", tmp_path / "output")
+    assert (tmp_path / "output").read_bytes() == b"".join(door.sent) + b"\0"
+
+
 def helpers_of(source, *flags):
     output_of(*AVR_GCC, *flags, "-c", source, "-o", source.with_suffix(".o"))
     needed = re.findall(r"U (\w+)", output_of("avr-nm", source.with_suffix(".o")))
@@ -70,8 +89,10 @@ def test_the_core_needs_no_heap_float_or_64_bit_helper(avr, tmp_path):
     limits = re.sub(
         r"MAX_MEMORY \d+", "MAX_MEMORY 999", (ROOT / "dsp/vox54_limits.h").read_text()
     )  # or it is too large
-    (tmp_path / "core.c").write_text(limits + "".join(f'#include "{source}"\n' for source in ROOT.glob("dsp/*.c")))
-    assert helpers_of(tmp_path / "core.c", f"-I{ROOT}/fixedpoint") == []
+    (tmp_path / "core.c").write_text(
+        limits + "".join(f'#include "{source}"\n' for source in [*ROOT.glob("dsp/*.c"), *ROOT.glob("dsp/link/*.c")])
+    )
+    assert helpers_of(tmp_path / "core.c", f"-I{ROOT}/fixedpoint", f"-I{ROOT}/dsp") == []
 
     (tmp_path / "greedy.c").write_text(
         "#include <stdlib.h>\nvoid *f(float x, long long y) { return malloc((size_t)(x * x) + (size_t)(1 / y)); }"

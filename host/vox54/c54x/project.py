@@ -6,6 +6,7 @@ from vox54 import native
 from vox54.c54x.image import SOURCES
 from vox54.c54x.memory import Plan
 from vox54.code_composer import HEADER_WORDS, MARK, recording_as_dat
+from vox54.sources import link_sources
 from vox54.templates import render
 
 ASSEMBLY = "kernels.asm", "vox54_c54x.h", *sorted(path.name for path in SOURCES.glob("*.inc"))
@@ -29,6 +30,7 @@ def project_files(plan: Plan, values: Mapping[str, object]) -> tuple[dict[str, s
     values = {
         **values,
         "plan": plan,
+        "link": [path.name for path in link_sources() if plan.door and path.suffix == ".c"],
         "mark": [hex(word) for word in MARK],
         "codec_answers": session.outcomes(),
         "speech_frames": session.speech_frames,
