@@ -13,12 +13,13 @@ door: .venv/has-vox54
 	PATH="$(BIN):$$PATH" demo/door.sh build/door
 
 test: .venv/has-test
-	OPENBLAS_NUM_THREADS=1 "$(BIN)/pytest" -n auto
+	OPENBLAS_NUM_THREADS=1 "$(BIN)/pytest" -n auto --dist worksteal
 
 lint: .venv/has-lint
 	"$(BIN)/ruff" check
 	"$(BIN)/ruff" format --check
 	"$(BIN)/mypy"
+	"$(BIN)/mypy" --platform win32 --cache-dir .mypy_cache/win32 host
 	for file in dsp/*.c dsp/link/*.c; do $(CC) -std=c89 -pedantic-errors $(WARNINGS) $$file || exit; done
 	for file in bindings/*.c simulator/c54x.c; do $(CC) -std=c11 -pedantic-errors $(WARNINGS) $$file || exit; done
 
@@ -35,7 +36,7 @@ card: .venv/has-vox54
 	"$(BIN)/python" tools/neural_card.py
 
 bench: .venv/has-bench
-	"$(BIN)/python" tools/bench.py
+	"$(BIN)/python" tools/bench.py $(PARTS)
 
 link: .venv/has-vox54
 	"$(BIN)/python" tools/link_figures.py

@@ -24,11 +24,23 @@ typedef struct {
     fx_word *cepstra_q9, *predicted_q11, *spoken, *rows;
 } vox54_taps;
 
+/* A codebook in training. `words` and `room` have 3 codewords to spare. */
+typedef struct {
+    int width;
+    fx_word *words;
+    fx_long *room;
+    int64_t *sums;      /* width + 1 for each codeword */
+    fx_long *indices;   /* for each row, from the latest pass */
+    int64_t *distances; /* likewise */
+} vox54_cells;
+
 typedef struct {
     const char *name;
     size_t (*session_size)(int claim_count);
 
-    void (*cepstra)(vox54_session *, const vox54_analysis *, const fx_word *samples, size_t count, fx_word *out);
+    /* The second returns how many frames it wrote, and can be called again with the samples that follow. */
+    void (*start_cepstra)(vox54_session *);
+    size_t (*cepstra)(vox54_session *, const vox54_analysis *, const fx_word *samples, size_t count, fx_word *out);
 
     int (*start)(vox54_session *, const vox54_recipe *, const vox54_model *const *models, int count);
     void (*listen)(vox54_session *, const fx_word *samples, size_t count, vox54_taps *);
@@ -40,16 +52,20 @@ typedef struct {
 
     /* As a door unit. The session lends its memory. */
     vox54_door_status (*attempt)(vox54_session *, const vox54_setup *, const char *name);
+    int (*is_model)(const vox54_setup *); /* whether its words and longs, which fill their room, are one */
 
     /* Each returns how many samples it made. The resampler works in place. */
     size_t (*resample)(const vox54_filter *, fx_word *samples, size_t count);
     size_t (*test_signal)(fx_word *samples, size_t room);
 
-    /* Exact for any words. It works out the codebook's squared lengths, in `room` for them. */
-    void (*nearest)(const fx_word *words, int size, int width, fx_long *room, const fx_word *rows, size_t count,
-                    fx_long *indices, int64_t *distances);
+    /* Exact for any words. It works out the codebook's squared lengths, in `room` for them. Returns the sum of the
+     * distances; with null `indices`, that alone. */
+    double (*nearest)(const fx_word *words, int size, int width, fx_long *room, const fx_word *rows, size_t count,
+                      fx_long *indices, int64_t *distances);
     void (*shortlist)(const vox54_codebook *, const fx_word *rows, size_t count, fx_long *indices, int64_t *distances);
     void (*sum_cells)(const fx_word *rows, size_t count, int width, const fx_long *indices, int64_t *sums);
+    void (*refine)(const vox54_cells *, int size, const fx_word *rows, size_t count, int passes, double reach);
+    void (*split)(const vox54_cells *, int size, const fx_word *rows, size_t count, int more);
 } vox54_backend;
 
 /* The back ends that this CPU can run, slowest first. Null past the last. */

@@ -5,6 +5,7 @@
 #pragma clang attribute push(__attribute__((target("avx2"))), apply_to = function)
 #else
 #pragma GCC target("avx2")
+#pragma GCC optimize("no-tree-pre") /* which would copy every running sum in every loop */
 #endif
 
 #define FX_BACKEND "fx_lanes_avx2.h"

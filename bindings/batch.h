@@ -5,9 +5,12 @@
 
 #include "batch_search.h"
 
+#include "batch_lbg.h"
+
 const vox54_backend BACKEND_TABLE = {
     .name = BACKEND_NAME,
     .session_size = session_size,
+    .start_cepstra = start_cepstra,
     .cepstra = cepstra,
     .start = start,
     .listen = listen,
@@ -22,4 +25,7 @@ const vox54_backend BACKEND_TABLE = {
     .nearest = nearest,
     .shortlist = shortlist,
     .sum_cells = sum_cells,
+    .refine = refine,
+    .split = split,
+    .is_model = is_model,
 };

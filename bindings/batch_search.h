@@ -1,26 +1,42 @@
 /* Runs the core's codebook search over whole arrays. */
 
-/* Whether every row's squared length is sure to be below 2^29, as the core needs. */
-static int within_reach(const fx_word *rows, int count, int width)
+#define AT_ONCE (MOST_VECTORS * FX_LANES) /* rows */
+#define LONGEST (1 << 29)
+#define LARGEST (1 << 14)
+
+/* Whether the core can take these rows, or codewords. Most pass on their largest value alone. */
+FX_INLINE int within_reach(const fx_word *rows, int count, int width)
 {
+    fx_word least = 0, most = 0;
+
+    for (int j = 0; j < count * width; j++) {
+        least = rows[j] < least ? rows[j] : least;
+        most = rows[j] > most ? rows[j] : most;
+    }
+    int64_t largest = fx_greater(most, -least), sizes = 0;
+    if (largest >= LARGEST || largest * largest * width < LONGEST)
+        return largest < LARGEST;
     for (int r = 0; r < count; r++, rows += width) {
         fx_long sum = width; /* covers what the shifts drop */
-        for (int j = 0; j < width; j++)
-            sum += rows[j] * rows[j] >> 15;
-        if (sum >= 1 << 14)
-            return 0;
+        for (int j = 0; j + 1 < width; j += 2)
+            sum += (rows[j] * rows[j] + rows[j + 1] * rows[j + 1]) >> 8;
+        sizes |= sum;
     }
-    return 1;
+    return sizes < LONGEST >> 8;
 }
 
-static void measure(const fx_word *words, int size, int width, fx_long *squared_lengths)
+/* With no squared lengths if the core cannot take it. `size` is a multiple of 4, and `width` is even. */
+static vox54_codebook codebook_of(const fx_word *words, int size, int width, fx_long *room)
 {
-    for (int i = 0; i < size; i++, words += width) {
+    int usable = width <= VOX54_MAX_WIDTH && within_reach(words, size, width);
+
+    for (int i = 0; usable && i < size; i++) {
         fx_long sum = 0;
         for (int j = 0; j < width; j++)
-            sum += words[j] * words[j];
-        squared_lengths[i] = sum;
+            sum += words[i * width + j] * words[i * width + j];
+        room[i] = sum;
     }
+    return (vox54_codebook){(fx_word)size, (fx_word)width, words, usable ? room : NULL};
 }
 
 /* For arrays that no recipe produces: too wide for the core, or too large for its 32 bits. */
@@ -40,29 +56,48 @@ static void nearest_in_64_bits(const vox54_codebook *book, const fx_word *row, f
     }
 }
 
-static void nearest(const fx_word *words, int size, int width, fx_long *room, const fx_word *rows, size_t count,
-                    fx_long *indices, int64_t *distances)
+/* Returns the sum of the distances. With null `indices` it writes nothing. */
+FX_INLINE double search_rows(vox54_codebook book, const fx_word *rows, size_t count, fx_long *indices,
+                             int64_t *distances)
 {
-    const vox54_codebook book = {(fx_word)size, (fx_word)width, words, room};
-    int usable = width <= VOX54_MAX_WIDTH && within_reach(words, size, width);
-    vox54_found found;
+    int width = book.width;
+    vox54_found found[MOST_VECTORS];
+    double total = 0;
 
-    if (usable)
-        measure(words, size, width, room);
-    for (size_t done = 0; done < count; done += FX_LANES, rows += FX_LANES * width) {
-        int some = at_most(count - done, FX_LANES);
+    for (size_t done = 0; done < count; done += AT_ONCE, rows += AT_ONCE * width) {
+        int some = at_most(count - done, AT_ONCE), reached = book.squared_lengths && within_reach(rows, some, width);
+        int64_t sum = 0;
 
-        if (usable && within_reach(rows, some, width)) {
-            vox54_find_nearest(&book, rows, some, &found);
-            for (int r = 0; r < some; r++) {
-                *indices++ = found.index[0][r];
-                *distances++ = found.distance[r];
+        if (reached && some > AT_ONCE - FX_LANES)
+            search(&book, rows, some, indices != NULL, MOST_VECTORS, found);
+        else if (reached)
+            vox54_find_nearest(&book, rows, some, found);
+        for (int r = 0; r < some; r++) {
+            fx_long index = 0;
+            int64_t distance;
+
+            if (reached)
+                distance = found[r / FX_LANES].distance[r % FX_LANES];
+            else
+                nearest_in_64_bits(&book, rows + r * width, &index, &distance);
+            sum += distance;
+            if (indices) {
+                *indices++ = reached ? found[r / FX_LANES].index[0][r % FX_LANES] : index;
+                *distances++ = distance;
             }
-        } else {
-            for (int r = 0; r < some; r++)
-                nearest_in_64_bits(&book, rows + r * width, indices++, distances++);
         }
+        total += (double)sum;
     }
+    return total;
+}
+
+static double nearest(const fx_word *words, int size, int width, fx_long *room, const fx_word *rows, size_t count,
+                      fx_long *indices, int64_t *distances)
+{
+    const vox54_codebook book = codebook_of(words, size, width, room);
+
+    /* The compiler makes a copy for each case. */
+    return indices ? search_rows(book, rows, count, indices, distances) : search_rows(book, rows, count, NULL, NULL);
 }
 
 /* For a recipe's rows. Writes VOX54_SHORTLIST indices a row. */

@@ -38,16 +38,20 @@ static fx_long *append_lanes(fx_long *out, const fx_longs *values, int count, in
     return out + frames * count;
 }
 
-static void cepstra(vox54_session *session, const vox54_analysis *analysis, const fx_word *samples, size_t count,
-                    fx_word *out)
+static void start_cepstra(vox54_session *session) { vox54_start_analyser(&session->verifier.analyser); }
+
+static size_t cepstra(vox54_session *session, const vox54_analysis *analysis, const fx_word *samples, size_t count,
+                      fx_word *out)
 {
     vox54_analyser *analyser = &session->verifier.analyser;
+    size_t frames = 0;
 
-    vox54_start_analyser(analyser);
     for (size_t done = 0; done < count;) {
         done += (size_t)vox54_analyse(analyser, analysis, samples + done, at_most(count - done, CHUNK));
         out = append_values(out, analyser, 0, analysis->cepstra);
+        frames += (size_t)analyser->framer.ready;
     }
+    return frames;
 }
 
 static int start(vox54_session *session, const vox54_recipe *recipe, const vox54_model *const *models, int count)
@@ -120,6 +124,13 @@ static vox54_door_status attempt(vox54_session *session, const vox54_setup *setu
     vox54_door door;
 
     return vox54_attempt(&door, setup, &session->verifier, name);
+}
+
+static int is_model(const vox54_setup *setup)
+{
+    vox54_loaded loaded;
+
+    return vox54_load_model(&loaded, setup, setup->word_room, setup->long_room);
 }
 
 static size_t resample(const vox54_filter *filter, fx_word *samples, size_t count)

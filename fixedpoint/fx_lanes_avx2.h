@@ -58,6 +58,7 @@ FX_INLINE fx_longs fx_left(fx_longs a, fx_longs shift) { return _mm256_sllv_epi3
 FX_INLINE fx_longs fx_right(fx_longs a, fx_longs shift) { return _mm256_srav_epi32(a, shift); }
 FX_INLINE fx_longs fx_mul(fx_longs a, fx_longs b) { return _mm256_madd_epi16(a, fx_and(b, fx_all(0xFFFF))); }
 FX_INLINE fx_longs fx_dot(fx_pairs a, fx_pairs b) { return _mm256_madd_epi16(a, b); }
+FX_INLINE fx_pairs fx_times_minus_two(fx_pairs a) { return _mm256_mullo_epi16(a, _mm256_set1_epi16(-2)); }
 
 FX_INLINE fx_longs fx_if_less(fx_longs a, fx_longs b, fx_longs yes, fx_longs no)
 {

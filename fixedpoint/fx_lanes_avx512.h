@@ -62,6 +62,7 @@ FX_INLINE fx_longs fx_right(fx_longs a, fx_longs shift) { return _mm512_srav_epi
 FX_INLINE fx_longs fx_norm(fx_longs a) { return fx_sub(_mm512_lzcnt_epi32(a), fx_all(1)); }
 FX_INLINE fx_longs fx_mul(fx_longs a, fx_longs b) { return _mm512_madd_epi16(a, fx_and(b, fx_all(0xFFFF))); }
 FX_INLINE fx_longs fx_dot(fx_pairs a, fx_pairs b) { return _mm512_madd_epi16(a, b); }
+FX_INLINE fx_pairs fx_times_minus_two(fx_pairs a) { return _mm512_mullo_epi16(a, _mm512_set1_epi16(-2)); }
 
 FX_INLINE fx_longs fx_if_less(fx_longs a, fx_longs b, fx_longs yes, fx_longs no)
 {

@@ -85,6 +85,9 @@ FX_INLINE fx_pairs fx_words(fx_longs a, fx_longs b)
     return pair;
 }
 
+/* Each word times -2, which must fit. */
+FX_INLINE fx_pairs fx_times_minus_two(fx_pairs a) { return fx_words((fx_long)-2 * a.first, (fx_long)-2 * a.second); }
+
 /* The low 16 bits of a and of b, read as signed words. This is the one operator that wraps on purpose. */
 FX_INLINE fx_word fx_low_word(fx_long a) { return (fx_word)(((a & 0xFFFFL) ^ 0x8000L) - 0x8000L); }
 FX_INLINE fx_pairs fx_low_words(fx_longs a, fx_longs b) { return fx_words(fx_low_word(a), fx_low_word(b)); }

@@ -15,6 +15,7 @@ Arrays: TypeAlias = Mapping[str, Array]
 
 WORD_MAX = 32767
 SCORE_ONE = 1024  # scores and thresholds are Q10
+MAX_UNPACKED = 64 << 20  # bytes of a background or a voice
 
 
 def checked_words(array: object, name: str, dimensions: int) -> Words:
@@ -44,6 +45,8 @@ def pack(arrays: Arrays) -> bytes:
 def unpack(blob: bytes, source: str) -> Arrays:
     try:
         with np.load(io.BytesIO(blob), allow_pickle=False) as arrays:
+            if sum(member.file_size for member in arrays.zip.infolist()) > MAX_UNPACKED:
+                raise ValueError("too large")
             return dict(arrays)
     except Exception as error:  # NumPy and zipfile report damage in half a dozen ways
         raise Vox54Error(f"{source} is damaged, or was not made by vox54") from error

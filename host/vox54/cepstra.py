@@ -35,4 +35,4 @@ def mfcc(
     analysis = Analysis(
         rate, frame, hop, fft, bands, cepstra, low_hz, high_hz, pre_emphasis, dc_removal, floor_db, masking, window
     )
-    return native.cepstra(analysis_struct(analysis), samples)
+    return next(native.cepstra(analysis_struct(analysis), [samples]))

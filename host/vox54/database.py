@@ -13,7 +13,7 @@ from pathlib import Path
 from vox54 import ledger
 from vox54.arrays import pack, unpack
 from vox54.calibration import DEFAULT_FALSE_ACCEPTS, Strangers
-from vox54.errors import Vox54Error
+from vox54.errors import MALFORMED, Vox54Error
 from vox54.frontend import Pieces
 from vox54.recipe import Recipe
 from vox54.speakers import Enrolled, Speaker, canonical
@@ -35,6 +35,7 @@ FORMAT_1 = (
     f"PRAGMA application_id = {APPLICATION_ID}",
     "PRAGMA user_version = 1",
 )
+FORMAT_2 = "wideband (name TEXT PRIMARY KEY)", *ledger.SCHEMA  # the tables that it adds
 _WRITING = threading.RLock()  # threads queue here, since SQLite would make them sleep and try again
 
 
@@ -71,7 +72,7 @@ def _prepare(connection: sqlite3.Connection, path: Path, write: bool) -> bool:
     elif not 1 <= version <= FORMAT:
         raise Vox54Error(f"{path} has store format {version}, and this vox54 reads up to {FORMAT}; upgrade vox54")
     if version < FORMAT:  # for a reader the new tables are temporary, so that the file stays as it is
-        for table in ledger.SCHEMA:
+        for table in FORMAT_2:
             connection.execute(f"CREATE {'' if write else 'TEMP'} TABLE {table}")
         if write:
             connection.execute(f"PRAGMA user_version = {FORMAT}")
@@ -106,7 +107,7 @@ class Database:
             )
             try:
                 system = System(Recipe.from_settings(json.loads(settings), name), unpack(background, "a background"))
-            except (ValueError, KeyError, TypeError) as error:
+            except MALFORMED as error:
                 raise Vox54Error(f"the store's recipe {name} is damaged; enrol again into a new store") from error
             if system.fingerprint != fingerprint:
                 raise Vox54Error(f"the store's recipe {name} is not the one that made its models; enrol them again")
@@ -187,7 +188,13 @@ class Database:
             self._run("INSERT INTO site_voices VALUES (NULL, ?, ?)", [system.fingerprint, _pack_pieces(pieces)])
         self._drop_unused_systems()
 
-    def add(self, speaker: Speaker, pieces: Pieces) -> None:
+    def is_wideband(self, name: str) -> bool:
+        """Whether they are known to have enrolled on more than telephone-band audio."""
+        return self._run("SELECT 1 FROM wideband WHERE name = ?", [name]).fetchone() is not None
+
+    def add(self, speaker: Speaker, pieces: Pieces, wideband: bool) -> None:
+        if wideband:
+            self._run("INSERT INTO wideband VALUES (?)", [speaker.name])
         system = speaker.system
         self._run(
             "INSERT OR IGNORE INTO systems VALUES (?, ?, ?, ?)",
@@ -214,6 +221,7 @@ class Database:
 
     def remove(self, name: str) -> None:
         self._run("DELETE FROM speakers WHERE name = ?", [name])
+        self._run("DELETE FROM wideband WHERE name = ?", [name])
         self.ledger.interrupt(name)
         self._drop_unused_systems()
 

@@ -5,5 +5,9 @@ class Vox54Error(Exception):
     """Bad input, or a request that cannot be met."""
 
 
+# What NumPy and cffi raise for an array that is missing, or of another shape or type than vox54 wrote.
+MALFORMED = ArithmeticError, AttributeError, LookupError, TypeError, ValueError
+
+
 class NotEnoughSpeechError(Vox54Error):
     """The audio was read, but holds too little speech for the job."""

@@ -13,7 +13,7 @@ from vox54.c54x.project import project_files
 from vox54.csource import definition, initialiser, string_literal
 from vox54.errors import Vox54Error
 from vox54.ledger import Unit
-from vox54.link.models import room_for, words_and_longs
+from vox54.link.models import room_for
 from vox54.recipe import DEFAULT, PathLike
 from vox54.sources import core_sources, link_sources, unused_sources
 from vox54.speakers import Speaker
@@ -32,7 +32,7 @@ def export_recorder(folder: PathLike, *, target: str, recipe: PathLike = DEFAULT
 
 
 def write_unit(folder: Path, system: System, unit: Unit, target: str, assembly: bool) -> None:
-    room, (words, longs) = room_for(system), words_and_longs(system.largest_model())
+    room, (words, longs) = room_for(system), system.largest_model().words_and_longs()
     plan = replace(Plan.of(board_named(target), system, {}, assembly), door=room.words + 2 * room.longs)
     values = {"unit": unit, "key": np.array(list(unit.key), np.int16), "room": room, "words": words, "longs": longs}
     own = {KEY: render(KEY, **values, definition=definition, initialiser=initialiser, string_literal=string_literal)}

@@ -1,20 +1,22 @@
 """A recording's features, as an array or a file."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from vox54 import audio as recordings
-from vox54.analysis import CEPSTRUM_ONE, Analysis
+from vox54 import native
+from vox54.analysis import CEPSTRUM_ONE, Analysis, analysis_struct
 from vox54.arrays import Words
 from vox54.audio import Audio
-from vox54.cepstra import mfcc
 from vox54.errors import NotEnoughSpeechError, Vox54Error
 from vox54.recipe import PathLike
 from vox54.system import System
 
 SUFFIXES = ".npy", ".csv", ".png"
+DRAWN_FRAMES = 4000  # at most, evenly spread
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,9 +42,10 @@ class Features:
     def _draw(self, path: PathLike) -> None:
         from matplotlib.figure import Figure
 
-        values, count = self.values / (1 if self.speech_only else CEPSTRUM_ONE), len(self.columns)
+        shown = self.values[:: -(-len(self.values) // DRAWN_FRAMES)]
+        values, count = shown / (1 if self.speech_only else CEPSTRUM_ONE), len(self.columns)
         figure, reach = Figure((10, 1.5 + count / 7), layout="constrained"), np.quantile(np.abs(values), 0.99) or 1
-        axes, extent = figure.subplots(), (0, len(values) * self.hop_seconds, -0.5, count - 0.5)
+        axes, extent = figure.subplots(), (0, len(self.values) * self.hop_seconds, -0.5, count - 0.5)
         style = {"origin": "lower", "aspect": "auto", "interpolation": "nearest"}
         image = axes.imshow(values.T, "RdBu_r", vmin=-reach, vmax=reach, extent=extent, **style)  # type: ignore[arg-type]
         axes.set_yticks(range(count), self.columns, fontsize=8)
@@ -51,16 +54,29 @@ class Features:
         figure.savefig(path, format="png", dpi=110)
 
 
+def _joined(blocks: Iterable[Words], columns: list[str]) -> Words:
+    """In one buffer that grows, since joining a list would hold everything twice."""
+    joined = bytearray()
+    for block in blocks:
+        joined += block[:, : len(columns)].tobytes()
+    return np.frombuffer(joined, np.int16).reshape(-1, len(columns))
+
+
 def features(audio: Audio, *, recipe: PathLike | None = None, rate: int | None = None) -> Features:
     """What `mfcc` gives for every frame. With a recipe: the rows that its matcher sees, for speech frames only."""
     if recipe is None:
         analysis = Analysis()
-        values = mfcc(recordings.load(audio, to_rate=analysis.rate, rate=rate))
         columns = [f"c{n + 1}" for n in range(analysis.cepstra)]
+        values = _joined(
+            native.cepstra(analysis_struct(analysis), recordings.stream(audio, analysis.rate, rate)), columns
+        )
     else:
         system = System.named(recipe)
         analysis, columns = system.recipe.analysis, system.recipe.columns
-        values = system.front_end.rows(recordings.load(audio, to_rate=system.rate, rate=rate))[:, : len(columns)]
+        session, blocks = native.Session(system.front_end.bare), recordings.stream(audio, system.rate, rate)
+        values = _joined((session.listen(block, ["rows"])["rows"] for block in blocks), columns)[
+            : session.speech_frames
+        ]
     if not len(values):
         raise NotEnoughSpeechError("the audio holds no speech" if recipe else "the audio is shorter than one frame")
     return Features(values, columns, analysis.hop / analysis.rate, speech_only=recipe is not None)

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import TypeAlias
 
 import numpy as np
 
 from vox54.arrays import Array
+from vox54.parallel import each
 
 Interval: TypeAlias = tuple[float, float]
 
@@ -58,12 +60,18 @@ def _resamplings(people: int) -> Iterator[Array]:
 def resampled_equal_errors(scores: Array, actual: Array) -> Array:
     """For scores (claimed, clips). `actual` numbers each clip's speaker, with the claimed people first."""
     ranks, genuine = _ranks(scores), np.arange(len(scores))[:, None] == actual
-    weights = (
-        ((genuine * copies[actual]).ravel(), (~genuine * np.outer(copies[: len(scores)], copies[actual])).ravel())
-        for copies in _resamplings(max(len(scores), actual.max() + 1))
-    )
-    rates = (Curve.of(ranks, own, others).equal_error() for own, others in weights if own.any() and others.any())
-    return np.fromiter(rates, float, RESAMPLINGS)
+    claimed, tested = len(scores), np.unique(actual)
+
+    def has_both_kinds(copies: Array) -> bool:
+        own = copies[tested[tested < claimed]]
+        return own.any() and copies[:claimed].sum() * copies[tested].sum() > own @ own
+
+    def rate(copies: Array) -> float:
+        others = ~genuine * np.outer(copies[:claimed], copies[actual])
+        return Curve.of(ranks, (genuine * copies[actual]).ravel(), others.ravel()).equal_error()
+
+    drawn = filter(has_both_kinds, _resamplings(max(claimed, actual.max() + 1)))
+    return np.array(each(rate, list(islice(drawn, RESAMPLINGS)), "Resampling"))
 
 
 def resampled_means(values: Array, actual: Array) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 
 from vox54 import native
 from vox54.arrays import Array, Words
-from vox54.codebooks import lbg
+from vox54.codebooks import THOROUGH, lbg
 from vox54.densities import Family
 from vox54.layers import Layer
 
@@ -31,7 +31,7 @@ class Mixture:
     @classmethod
     def fit(cls, family: Family, rows: Words, size: int, passes: int = PASSES) -> "Mixture":
         """From the cells of an LBG codebook."""
-        shares, lifted = np.eye(size)[native.nearest(lbg(rows, size), rows)[0]], family.lift(rows)
+        shares, lifted = np.eye(size)[native.nearest(lbg(rows, size, iterations=THOROUGH), rows)[0]], family.lift(rows)
         for done in range(passes):
             shares = expect(cls.of(family, lifted, shares).logs(lifted))[0]
             if done % REFIT_EVERY == 0 and (refitted := family.refitted(rows, shares + 1e-12)) is not family:

@@ -1,7 +1,7 @@
 """Calls into the C core. No cffi object gets past this module, `native_door` and `structs`. C runs without the GIL."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import count, takewhile
 from typing import Any
@@ -46,12 +46,21 @@ def _session_memory(table: Any, claims: int) -> Array:
     return memory[-int(ffi.cast("uintptr_t", _at(memory))) % 64 :]
 
 
-def cepstra(analysis: Struct, samples: Words, backend: str | None = None) -> Words:
-    samples, table = checked_words(samples, "samples", 1), _table(backend)
-    frames = max(0, (len(samples) - analysis["frame"]) // analysis["hop"] + 1)
-    out, memory = np.empty((frames, analysis["cepstra"]), np.int16), _session_memory(table, 0)
-    table.cepstra(_at(memory), analysis.pointer, _at(samples), len(samples), _at(out))
-    return out
+def cepstra(analysis: Struct, blocks: Iterable[Words], backend: str | None = None) -> Iterator[Words]:
+    """Those of the frames that each block of a stream completes."""
+    table = _table(backend)
+    memory = _session_memory(table, 0)
+    table.start_cepstra(_at(memory))
+    for block in blocks:
+        samples = checked_words(block, "samples", 1)
+        out = np.empty((len(samples) // analysis["hop"] + 1, analysis["cepstra"]), np.int16)
+        yield out[: table.cepstra(_at(memory), analysis.pointer, _at(samples), len(samples), _at(out))]
+
+
+def is_model(recipe: Struct, words: Words, longs: Array) -> bool:
+    """Whether these make a model whose sizes suit the recipe."""
+    fields = {"words": _at(words), "word_room": len(words), "longs": _at(longs), "long_room": len(longs)}
+    return bool(_table(None).is_model(ffi.new("vox54_setup *", {"recipe": recipe.pointer, **fields})))
 
 
 def resample(bridge: Struct | None, samples: Words) -> Words:
@@ -74,15 +83,49 @@ def known_signal() -> Words:
     return samples[: _table(None).test_signal(_at(samples), len(samples))]
 
 
+def _search(codebook: Words, rows: Words, backend: str | None, *outputs: Any) -> float:
+    size, width = codebook.shape
+    if width % 2 or size % 4:  # the search takes four at a time, and a later copy never wins a tie
+        codebook, rows = np.pad(pad_to_even(codebook), ((0, -size % 4), (0, 0)), "edge"), pad_to_even(rows)
+    words, values = ffi.from_buffer("fx_word[]", codebook), ffi.from_buffer("fx_word[]", rows)
+    return _table(backend).nearest(words, *codebook.shape, ffi.new("fx_long[]", size + 3), values, len(rows), *outputs)
+
+
 def nearest(codebook: Words, rows: Words, backend: str | None = None) -> tuple[Array, Array]:
     """Each row's nearest codeword, and its squared distance."""
-    words = checked_words(pad_to_even(codebook), "codebook", 2)
-    if spare := -len(words) % 4:  # the search takes four at a time, and a later copy never wins a tie
-        words = np.vstack([words, words[[-1] * spare]])
-    rows, room = _checked_rows(pad_to_even(rows), words.shape[1]), np.empty(len(words), np.int32)
+    codebook = checked_words(codebook, "codebook", 2)
     indices, distances = np.empty(len(rows), np.int32), np.empty(len(rows), np.int64)
-    _table(backend).nearest(_at(words), *words.shape, _at(room), _at(rows), len(rows), _at(indices), _at(distances))
+    _search(codebook, _checked_rows(rows, codebook.shape[1]), backend, _at(indices), _at(distances))
     return indices, distances
+
+
+def total_distance(codebook: Words, rows: Words) -> float:
+    """Of those, for arrays that the caller has checked."""
+    return _search(codebook, rows, None, ffi.NULL, ffi.NULL)
+
+
+class Cells:
+    """A codebook that grows from one codeword to `size`, on up to `count` rows of an even width."""
+
+    def __init__(self, first: Words, size: int, count: int) -> None:
+        self.words, self.size, self._table = np.empty((size + 3, len(first)), np.int16), 1, _table(None)
+        self.words[0] = first
+        self._arrays: dict[str, Array] = {
+            "words": self.words,
+            "room": np.empty(size + 3, np.int32),
+            "sums": np.empty((size, len(first) + 1), np.int64),
+            "indices": np.empty(count, np.int32),
+            "distances": np.empty(count, np.int64),
+        }
+        self._cells = ffi.new("vox54_cells *", {"width": len(first), **{n: _at(a) for n, a in self._arrays.items()}})
+
+    def refine(self, rows: Words, passes: int, reach: float = 1, more: int = 0) -> None:
+        """Lloyd's iteration, with steps `reach` times as long. Then the `more` worst cells are split."""
+        values = ffi.from_buffer("fx_word[]", np.ascontiguousarray(rows))
+        self._table.refine(self._cells, self.size, values, len(rows), passes, reach)
+        if more:
+            self._table.split(self._cells, self.size, values, len(rows), more)
+            self.size += more
 
 
 def shortlist(codebook: Struct, rows: Words, backend: str | None = None) -> tuple[Array, Array]:

@@ -19,6 +19,8 @@ BUILT_IN = {path.stem: path for path in sorted(DATA.glob("*.toml"))}
 DEFAULT = "vq"
 STREAMS = "mfcc", "lpc", "lpcc", "mel", "sdc"
 MAX_STATES = 32
+TELEPHONE_RATE = 8000
+MAX_CHARACTERS = 20_000  # of a file
 OTHER_NAMES = {"energy": "loudness", "log_energy": "loudness", "features": "streams", "order": "lpc_order"}
 
 
@@ -115,6 +117,11 @@ class Recipe:
         return set(self.streams) == {"mfcc"} and not self.double_deltas and not self.pca
 
     @property
+    def judges_telephone(self) -> bool:
+        """Whether a model of wideband speech still knows its speaker at 8 kHz."""
+        return (self.matcher in ("vq", "neural") and "lpc" not in self.streams) or self.analysis.rate <= TELEPHONE_RATE
+
+    @property
     def order(self) -> int:
         """Of linear prediction, if there is any."""
         return max(self.count("lpc"), self.count("lpcc"))
@@ -181,13 +188,18 @@ def read_recipe(recipe: PathLike, changes: Mapping[str, Any] = {}) -> Recipe:
         settings = _changed(_settings(BUILT_IN.get(name, Path(name))), changes, Path())
         settings["phrase"] |= settings["matcher"] == "dtw"
         return Recipe.from_settings(settings, Path(name).name)
-    except (Vox54Error, OSError, tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+    except UnicodeDecodeError as error:
+        raise Vox54Error(f"recipe {name} is not UTF-8 text; save it again in that encoding") from error
+    except (Vox54Error, OSError, ValueError, RecursionError) as error:
         raise Vox54Error(f"recipe {name}: {error}") from error
 
 
 def _settings(path: Path) -> dict[str, Any]:
     """The file's settings, laid over those of its base."""
-    settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    with path.open(encoding="utf-8-sig") as file:
+        if len(text := file.read(MAX_CHARACTERS + 1)) > MAX_CHARACTERS:
+            raise Vox54Error(f"it has over {MAX_CHARACTERS:,} characters, so it is no recipe")
+    settings = tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " "))
     base = settings.pop("base", DEFAULT)
     require_choice("base", base, list(BUILT_IN))
     return _changed(settings if path == BUILT_IN[base] else _settings(BUILT_IN[base]), settings, path.parent)
@@ -200,5 +212,9 @@ def _changed(settings: Mapping[str, Any], changes: Mapping[str, Any], folder: Pa
         kind = str if key == "background" else type(settings[key])
         if kind in kinds and not isinstance(value, kind):
             raise Vox54Error(f"{key} must be {kinds[kind]}, not {value!r}")
-    located = {key: folder / value if value else None for key, value in changes.items() if key == "background"}
+    located = {
+        key: folder / value.replace("\\", "/") if value else None
+        for key, value in changes.items()
+        if key == "background"
+    }
     return {**settings, **changes, **located}

@@ -3,17 +3,18 @@
 import math
 import unicodedata
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
 
-from vox54 import audio
+from vox54 import audio, native
 from vox54.arrays import SCORE_ONE, WORD_MAX, Array, Arrays, Words, to_words
 from vox54.audio import Source
 from vox54.calibration import Strangers
-from vox54.errors import NotEnoughSpeechError, Vox54Error
+from vox54.errors import MALFORMED, NotEnoughSpeechError, Vox54Error
 from vox54.frontend import Pieces
 from vox54.matchers.base import Trained
 from vox54.parallel import each
@@ -25,6 +26,7 @@ ADVISED_SECONDS = 40  # of free speech
 NEEDED_TAKES, ADVISED_TAKES = 2, 5  # of a phrase
 LONGEST_PHRASE = 5  # seconds of speech
 MAX_NAME = 120  # characters; as UTF-8 they fit the 509 bytes of a C89 string
+MAX_PEOPLE = 10_000  # of one recipe in a store, or in an evaluation
 PANEL = 40  # the first people enrolled stand in for strangers; more add little, and would cost time quadratically
 KEPT_PIECES = 12  # of each voice, for calibration
 
@@ -42,7 +44,11 @@ class Speaker:
 
     @cached_property
     def model(self) -> Struct:
-        return self.system.model(self.voice, self.threshold_q10, self.doubt_q10)
+        with suppress(*MALFORMED):
+            model = self.system.model(self.voice, self.threshold_q10, self.doubt_q10)
+            if native.is_model(self.system.struct, *model.words_and_longs()):
+                return model
+        raise Vox54Error(f"the model of {self.name!r} is damaged; enrol them again")
 
     @property
     def threshold(self) -> float:
@@ -105,8 +111,9 @@ def _with_voice(speaker: Speaker, pieces: Pieces, trained: Trained) -> Speaker:
 
 
 def require_room(system: System, people: int) -> None:
-    if people > (most := system.matcher.most_together) > 0:
-        raise Vox54Error(f"recipe {system.recipe.name} takes up to {most} people; choose another for more")
+    if people > (most := system.matcher.most_together or MAX_PEOPLE):
+        cure = "choose another for more" if most < MAX_PEOPLE else "use several stores"
+        raise Vox54Error(f"recipe {system.recipe.name} takes up to {most:,} people; {cure}")
 
 
 def trained_together(people: Sequence[Enrolled]) -> list[Enrolled]:

@@ -17,7 +17,7 @@ from vox54.errors import NotEnoughSpeechError, Vox54Error
 from vox54.frontend import Pieces
 from vox54.live import Heard, Live, record, samples_of
 from vox54.parallel import each
-from vox54.recipe import DEFAULT, PathLike
+from vox54.recipe import DEFAULT, TELEPHONE_RATE, PathLike
 from vox54.speakers import PANEL, Speaker, calibrated, canonical, enrol, hear, require_room, sample_of, trained_together
 from vox54.speech import durations
 from vox54.system import System
@@ -91,12 +91,13 @@ class Store(AccessControl):
         if isinstance(audio, Live):
             audio, rate = record(audio, system.front_end, enrolling=True), system.rate
         heard = _hear_all(system, sources := recordings.find(audio), rate)
+        wideband = recordings.lowest_rate(sources, rate) > TELEPHONE_RATE
         speaker, kept = enrol(name, system, [piece for pieces in heard for piece in pieces])
 
         with transaction(self.path, write=True, create=True) as database:
             replaced = database.replaced(name, replace)
             database.remove(name)
-            database.add(speaker, kept)
+            database.add(speaker, kept, wideband)
             systems = {s.system.fingerprint: s.system for s in [*replaced, speaker]}.values()
             moved = [other for other in _regroup(database, systems, None if replaced else name) if other != name]
             entry = Entry.of(database.speaker(name))
@@ -113,7 +114,15 @@ class Store(AccessControl):
         """Whether `audio` is the person `name`. Several recordings are heard as one."""
         with transaction(self.path) as database:
             speaker = database.speaker(name)
-        return verify_all([speaker], samples_of(audio, speaker.system.front_end, rate))[0]
+            needs_wideband = database.is_wideband(speaker.name) and not speaker.system.recipe.judges_telephone
+        audio = audio if isinstance(audio, Live) else recordings.find(audio)
+        [result] = verify_all([speaker], samples_of(audio, speaker.system.front_end, rate))
+        if result.verdict == "reject" and needs_wideband and _is_telephone_band(audio, rate):
+            raise Vox54Error(
+                f"the audio is telephone-band, which {speaker.system.recipe.name} cannot judge against a wideband"
+                f" enrolment; record at {speaker.system.rate} Hz or more, enrol over the same line, or use vq or neural"
+            )
+        return result
 
     def verifier(self, name: str) -> Verifier:
         """A streaming verifier, for one attempt."""
@@ -234,6 +243,10 @@ class Store(AccessControl):
         if program is None:
             return simulate(board, speaker, load)
         return simulate_firmware(board, speaker, load, program, cycle_limit)
+
+
+def _is_telephone_band(audio: Heard, rate: int | None) -> bool:
+    return not isinstance(audio, Live) and recordings.lowest_rate(audio, rate) <= TELEPHONE_RATE
 
 
 def _hear_all(system: System, sources: Sequence[Source], rate: int | None) -> list[list[Words]]:

@@ -40,6 +40,19 @@ class Struct:
         """A SHA-256 of its values, and of any more."""
         return hashlib.sha256(b"".join(part for value in (self, *more) for part in _parts(value))).digest()
 
+    def words_and_longs(self) -> tuple[Words, Array]:
+        """Each kind in the order of the fields, with what a pointer points to in its place."""
+        parts = list(self._values())
+        words, longs = (np.concatenate([part for part in parts if part.dtype == kind]) for kind in C_TYPES)
+        return words, longs
+
+    def _values(self) -> Iterator[Array]:
+        for name, value, pointed_to in self.fields():
+            if isinstance(value, Struct):
+                yield from value._values()
+            else:
+                yield np.ravel(np.asarray(value, None if pointed_to else np.int32 if self.is_long(name) else np.int16))
+
     def is_long(self, name: str) -> bool:
         return dict(ffi.typeof(self.ctype).fields)[name].type is ffi.typeof("fx_long")
 

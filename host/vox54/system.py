@@ -6,11 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from vox54 import native
-from vox54.arrays import SCORE_ONE, Array, Arrays, Words, unpack
-from vox54.errors import Vox54Error
+from vox54.arrays import MAX_UNPACKED, SCORE_ONE, Array, Arrays, Words, unpack
+from vox54.errors import MALFORMED, Vox54Error
 from vox54.frontend import FrontEnd
 from vox54.matchers import MATCHERS
 from vox54.recipe import PathLike, Recipe, read_recipe
+from vox54.soundness import is_sound
 from vox54.structs import Struct
 
 ENROLMENT_SETTINGS = "phrase", "iterations"  # a background serves any value of these
@@ -32,6 +33,8 @@ class System:
         digest = self.front_end.struct(0, *parts).digest(recipe.codebook_size, retraining, *arrays)
         self.fingerprint = int.from_bytes(digest[:4]) >> 1
         self.struct = self.front_end.struct(self.fingerprint, *parts)
+        if not is_sound(self.struct, recipe):
+            raise ValueError("the background's arrays do not suit the recipe")
 
     @classmethod
     def named(cls, name: PathLike, phrase: bool = False) -> "System":
@@ -42,6 +45,8 @@ class System:
         except NoBackgroundError as error:
             command = f"vox54 background SPEECH --recipe {recipe.name} -o FILE.npz"
             raise Vox54Error(f"{error}; make one with `{command}` and name it in the recipe") from error
+        except MALFORMED as error:
+            raise Vox54Error(f"{recipe.background} is damaged, or was not made by vox54") from error
 
     @property
     def rate(self) -> int:
@@ -80,6 +85,8 @@ def read_background(recipe: Recipe) -> Arrays:
         raise NoBackgroundError(
             f"recipe {recipe.name} has no background file" + f" at {recipe.background}" * bool(recipe.background)
         )
+    if recipe.background.stat().st_size > MAX_UNPACKED:
+        raise NoBackgroundError(f"{recipe.background} is too large to be a background")
     background = unpack(recipe.background.read_bytes(), str(recipe.background))
     if "settings" not in background:
         raise NoBackgroundError(f"{recipe.background} is not a background")

@@ -16,7 +16,15 @@ static void search(const vox54_backend *backend, const fx_word *samples, size_t 
     fx_long room[4];
     fx_long *indices = malloc(count / 2 * sizeof *indices);
     int64_t *distances = malloc(count / 2 * sizeof *distances), sums[4 * 2] = {0};
+    fx_word words[(5 + 3) * 2] = {0};
+    fx_long lengths[5 + 3];
+    int64_t cell_sums[5 * 3];
+    vox54_cells cells = {2, words, lengths, cell_sums, indices, distances};
 
+    for (int size = 1; size < 5; size++) {
+        backend->refine(&cells, size, samples, count / 2, 2, 1.7);
+        backend->split(&cells, size, samples, count / 2, 1);
+    }
     for (int n = 0; n < 2; n++) {
         backend->nearest(books[n], 4, 2, room, samples, count / 2, indices, distances);
         backend->sum_cells(samples, count / 2, 2, indices, sums);

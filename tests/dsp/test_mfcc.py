@@ -52,7 +52,7 @@ def test_frames_are_not_padded_and_back_ends_agree(count, frames):
     cepstra = vox54.mfcc(samples)
     assert (cepstra.shape, cepstra.dtype) == ((frames, 18), np.int16)
     for backend in native.BACKENDS:
-        np.testing.assert_array_equal(native.cepstra(analysis_struct(Analysis()), samples, backend), cepstra)
+        np.testing.assert_array_equal(next(native.cepstra(analysis_struct(Analysis()), [samples], backend)), cepstra)
 
 
 def test_strided_and_read_only_arrays_are_read_right():

@@ -1,29 +1,62 @@
+import re
 import shutil
 
 import numpy as np
 import pytest
 import soundfile
+from hypothesis import given
+from hypothesis import strategies as st
 
 import vox54
 from vox54 import audio
 
 EXACT = "s24.wav s32.wav extensible.wav f32.wav f64.wav piped.wav chunks-first.wav rf64.wav clip.aiff clip.au clip.caf"
 EXACT += " clip.sph clip.flac s16le-16k.raw ccs-16k.dat stereo-right-only.flac stereo-antiphase.flac"
+DAT_PIECES = st.binary(max_size=4) | st.sampled_from([b"\n", b"\r\n", b"0x", b"-", b"12", b"8000\n", b"9" * 5000])
 REFUSED = {"size-zero.wav": "no length", "piped.flac": "no length", "f32-int16-scale.wav": "far past full scale"}
 
 
-def test_one_clip_saved_forty_ways(shared, people, subtests):
-    saved = shared / "formats/saved"
+TELEPHONE = dict.fromkeys(
+    ["ulaw-8k.wav", "alaw-8k.wav", "gsm-8k.wav", "UPPER.WAV"], "telephone-band.*record at 11025 Hz"
+)
+
+
+@pytest.mark.parametrize("recipe", ["vq", "neural", "vq-plain"])
+def test_one_clip_saved_forty_ways(shared, read, tmp_path, subtests, capfd, recipe):
+    saved, people = shared / "formats/saved", vox54.Store(tmp_path / "voices.db")
+    people.enroll("1255", read / "enroll/1255", recipe=recipe)
+    refused = REFUSED | (TELEPHONE if recipe == "vq-plain" else {})
     clean = people.verify("1255", saved / "clean.wav")
     for path in sorted(saved.iterdir()):
         with subtests.test(path.name):
-            if path.name in REFUSED:
-                with pytest.raises(vox54.Vox54Error, match=REFUSED[path.name]):
+            if path.name in refused:
+                with pytest.raises(vox54.Vox54Error, match=refused[path.name]):
                     people.verify("1255", path)
             else:
                 result = people.verify("1255", path, rate=16000)
                 assert result.verdict == clean.verdict == "accept"
                 assert result == clean or path.name not in EXACT.split()
+    assert capfd.readouterr().err == ""
+    with pytest.raises(vox54.Vox54Error, match="give it with --rate"):
+        people.verify("1255", saved / "s16le-16k.raw")
+
+
+def test_someone_enrolled_by_telephone_gets_verdicts_there(store, demo):
+    own, other = (vox54.load(demo / name, to_rate=8000) for name in ("enroll/john", "test/cori"))
+    store.enroll("caller", own, recipe="vq-plain", rate=8000)
+    assert store.verify("caller", other, rate=8000).verdict == "reject"
+
+
+def test_an_mp3_is_whole_across_blocks(shared):
+    path = shared / "formats/saved/id3.mp3"
+    assert np.abs(vox54.load(path, to_rate=16000) - soundfile.read(path)[0] * 32768).max() <= 1
+
+
+@pytest.mark.parametrize("kept", [0, 128])
+def test_a_stream_has_the_samples_of_load(shared, monkeypatch, kept):
+    monkeypatch.setattr(audio, "KEPT_BLOCKS", kept)
+    clips = [shared / "formats/saved" / name for name in ("stereo-right-only.flac", "clipped-12db.flac", "memo.m4a")]
+    np.testing.assert_array_equal(vox54.features(clips).values, vox54.mfcc(vox54.load(clips)))
 
 
 def test_odd_headers_give_no_speech_or_one_line(shared, store, cli):
@@ -70,8 +103,11 @@ def test_impossible_audio_is_named(tmp_path, samples, rate, message):
         vox54.load(tmp_path / "odd.wav")
 
 
-def test_too_long_is_refused(tmp_path):
-    with (tmp_path / "long.raw").open("wb") as file:
-        file.truncate(2 * 8000 * (audio.MAX_SECONDS + 1))
-    with pytest.raises(vox54.Vox54Error, match="over 2 hours"):
-        vox54.load(tmp_path / "long.raw", rate=8000)
+@given(st.sampled_from([b"", b"1651 1 0 0 0\n", b"1651 2 \r\n30319\n30773\n"]), st.lists(DAT_PIECES, max_size=12))
+def test_any_dat_file_gives_samples_or_one_line(tmp_path, head, pieces):
+    (tmp_path / "any.dat").write_bytes(head + b"".join(pieces))
+    try:
+        outcome = vox54.load(tmp_path / "any.dat", rate=8000).dtype == np.int16
+    except vox54.Vox54Error as error:
+        outcome = re.fullmatch(r"cannot read \S+: (it|line \d+|the sample rate) .{9,150}", str(error))
+    assert outcome

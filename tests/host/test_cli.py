@@ -77,7 +77,7 @@ def test_accents_match_however_they_are_typed(run):
         ("verify john text.raw --rate 0", 2, "sample rate must be"),
         ("verify john silence.wav --db text.wav", 2, "not a database"),
         ("verify john silence.wav --db empty", 2, "cannot use the store empty"),
-        ("verify john", 2, "Missing argument 'AUDIO'"),
+        ("verify john", 2, "give AUDIO"),
         ("enroll new silence.wav", 3, "found 0.0 s of speech for new, and enrolment needs 8 s"),
         ("enroll new test/cori/1.ogg", 3, "enrolment needs 8 s"),
         ("enroll new enroll/john text.wav", 2, "cannot read text.wav"),

@@ -76,3 +76,16 @@ def test_a_background_of_ones_own(shared, read, tmp_path, recipe_file, cli):
     with np.load("mine.npz") as first, np.load("again.npz") as second:
         np.testing.assert_array_equal(first["codebook"], second["codebook"])
         np.testing.assert_array_equal(first["whitening"], second["whitening"])
+
+
+def test_a_file_as_windows_editors_save_it(tmp_path):
+    text = 'base = "gmm"\nwindow = "hann"\nbackground = \'own\\gmm.npz\'\n'
+    (tmp_path / "plain.toml").write_text(text.replace("\\", "/"))
+    untidy = text.replace(" = ", " \t=\N{NO-BREAK SPACE}").replace("\n", "  \r\n ")
+    (tmp_path / "saved.toml").write_bytes(untidy.encode("utf-8-sig"))
+    plain, saved = (read_recipe(tmp_path / f"{name}.toml") for name in ("plain", "saved"))
+    assert (saved, saved.background) == (plain, tmp_path / "own/gmm.npz")
+
+    (tmp_path / "saved.toml").write_bytes(text.encode("utf-16"))
+    with pytest.raises(vox54.Vox54Error, match="is not UTF-8 text; save it again"):
+        read_recipe(tmp_path / "saved.toml")

@@ -6,7 +6,7 @@ import numpy as np
 
 from vox54 import native
 from vox54.arrays import SCORE_ONE, Array, Arrays
-from vox54.codebooks import lbg
+from vox54.codebooks import THOROUGH, lbg
 from vox54.corpus import Corpus
 from vox54.densities import Gaussian
 from vox54.errors import NotEnoughSpeechError
@@ -36,7 +36,7 @@ class Chmm(Adapted):
         states, size = front_end.recipe.states, front_end.recipe.states * front_end.recipe.mixtures
         pieces = [voice[0] for voice in corpus.voices(front_end)[:BACKGROUND_VOICES]]
         rows = np.concatenate(pieces)
-        codebook, lifted = lbg(rows, size), Gaussian().lift(rows)
+        codebook, lifted = lbg(rows, size, iterations=THOROUGH), Gaussian().lift(rows)
         codebook = codebook[np.argsort(np.linalg.svd(codebook - codebook.mean(0))[0][:, 0])]
         shares, moves = np.eye(size)[native.nearest(codebook, rows)[0]], np.ones((states, states))
         for _ in range(BACKGROUND_PASSES):

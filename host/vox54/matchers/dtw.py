@@ -7,7 +7,7 @@ import numpy as np
 
 from vox54.arrays import Array, Arrays
 from vox54.calibration import Strangers
-from vox54.codebooks import lbg
+from vox54.codebooks import THOROUGH, lbg
 from vox54.corpus import Corpus
 from vox54.errors import Vox54Error
 from vox54.frontend import FrontEnd, Pieces, Room
@@ -46,7 +46,7 @@ class Dtw(Matcher):
 
     @classmethod
     def learn(cls, front_end: FrontEnd, corpus: Corpus) -> Arrays:
-        return {"codebook": lbg(corpus.rows(front_end), front_end.recipe.codebook_size)}
+        return {"codebook": lbg(corpus.rows(front_end), front_end.recipe.codebook_size, iterations=THOROUGH)}
 
     @property
     def room(self) -> Room:

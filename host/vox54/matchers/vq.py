@@ -8,7 +8,7 @@ import numpy as np
 from vox54 import native
 from vox54.arrays import Array, Arrays, Words, to_words
 from vox54.calibration import Strangers
-from vox54.codebooks import lbg
+from vox54.codebooks import THOROUGH, lbg
 from vox54.corpus import Corpus
 from vox54.frontend import FrontEnd, Pieces
 from vox54.harshness import harshness
@@ -67,7 +67,7 @@ class Vq(Matcher):
 
     @classmethod
     def learn(cls, front_end: FrontEnd, corpus: Corpus) -> Arrays:
-        codebook = lbg(corpus.rows(front_end), front_end.recipe.codebook_size)
+        codebook = lbg(corpus.rows(front_end), front_end.recipe.codebook_size, iterations=THOROUGH)
         book = codebook_struct(codebook)
 
         def summarise(pieces: Pieces, hearing: int) -> tuple[Array, Array, bool]:

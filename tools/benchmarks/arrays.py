@@ -1,0 +1,71 @@
+"""`mfcc`, `distortion` and `lbg` against the peers."""
+
+from functools import partial
+from pathlib import Path
+
+import cmsisdsp
+import cmsisdsp.fixedpoint
+import cmsisdsp.mfcc
+import librosa
+import numpy as np
+import python_speech_features
+from numpy.lib.stride_tricks import sliding_window_view
+from tables import print_table
+
+import vox54
+from benchmarks.racing import HEADER, LENGTHS, Call, given, in_ms, peers, race, rounds_for
+from vox54.arrays import Words
+
+SIZE = 128
+
+
+def cmsis(samples: Words) -> Call:
+    """Its Python wrapper takes a frame a call, as long as the FFT."""
+    kind, instance = cmsisdsp.datatype.Q15, cmsisdsp.arm_mfcc_instance_q15()
+    lengths, places, filters = cmsisdsp.mfcc.melFilterMatrix(
+        kind, 0, peers.RATE / 2, peers.BANDS, peers.RATE, peers.FFT
+    )
+    dct = cmsisdsp.mfcc.dctMatrix(kind, peers.CEPSTRA, peers.BANDS)
+    window = cmsisdsp.fixedpoint.toQ15(np.pad(peers.WINDOW, (0, peers.FFT - peers.FRAME)))
+    cmsisdsp.arm_mfcc_init_q15(instance, peers.FFT, peers.BANDS, peers.CEPSTRA, dct, places, lengths, filters, window)
+    scratch, frames = np.zeros(2 * peers.FFT, np.int32), sliding_window_view(samples, peers.FFT)[:: peers.HOP]
+    return lambda: [cmsisdsp.arm_mfcc_q15(instance, frame, scratch) for frame in frames]
+
+
+def other_mfccs(samples: Words) -> dict[str, Call]:
+    rate, frame, hop, fft, bands, count = peers.RATE, peers.FRAME, peers.HOP, peers.FFT, peers.BANDS, peers.CEPSTRA + 1
+    sizes = {"n_mfcc": count, "n_fft": fft, "win_length": frame, "hop_length": hop, "n_mels": bands}
+    return {
+        "vox54": partial(vox54.mfcc, samples),
+        "librosa": partial(librosa.feature.mfcc, y=samples.astype(np.float32), sr=rate, window="hamming", **sizes),
+        "python_speech_features": partial(
+            python_speech_features.mfcc, samples, rate, frame / rate, hop / rate, count, bands, fft, winfunc=np.hamming
+        ),
+        "CMSIS-DSP Q15": cmsis(samples),
+    }
+
+
+def main(speech: Words, _: Path) -> None:
+    times, qualities = [], []
+    codebook = vox54.lbg(vox54.mfcc(speech[: 60 * peers.RATE]), SIZE)
+    for length, seconds in LENGTHS.items():
+        samples, rounds = speech[: seconds * peers.RATE], rounds_for(seconds)
+        floats = (features := vox54.mfcc(samples)).astype(np.float32)
+        times.append(["`mfcc`", length, *race(partial(vox54.mfcc, samples), given(peers.MFCC, samples), rounds)])
+        theirs = given(peers.DISTORTION, floats, codebook.astype(np.float32))
+        times.append(["`distortion`", length, *race(partial(vox54.distortion, features, codebook), theirs, 3 * rounds)])
+        if len(features) > SIZE:
+            theirs = given(peers.TRAIN, floats, SIZE)
+            times.append(["`lbg`", length, *race(partial(vox54.lbg, features, SIZE), theirs, rounds)])
+            best = min(peers.distortion_numpy(floats, train()) for train in theirs.values())
+            qualities.append(
+                [length, f"{100 * (vox54.distortion(features, vox54.lbg(features, SIZE)) / best - 1):+.1f} %"]
+            )
+    print_table("Milliseconds", ["Call", "Speech", *HEADER], sorted(times, key=lambda row: row[0]))
+    print_table("`lbg`'s distortion against the best k-means", ["Speech", "Difference"], qualities)
+
+    others = {
+        length: peers.race(other_mfccs(speech[: LENGTHS[length] * peers.RATE]), 3) for length in ("10 s", "10 min")
+    }
+    rows = ([length, *map(in_ms, found.values())] for length, found in others.items())
+    print_table("Milliseconds of other MFCCs", ["Speech", *others["10 s"]], rows)

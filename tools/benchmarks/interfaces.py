@@ -1,0 +1,59 @@
+"""Each job through the exported C, Python and the command line."""
+
+import subprocess
+import sys
+from functools import partial
+from pathlib import Path
+
+from sets import SPEECH
+from tables import print_table
+
+import vox54
+from benchmarks.racing import LENGTHS, Call, in_ms, peers, rounds_for
+from vox54.arrays import Words
+
+VOX54 = sys.executable, "-m", "vox54"
+
+
+def process(*command: str | Path) -> Call:
+    return partial(subprocess.run, command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False)
+
+
+def main(speech: Words, folder: Path) -> None:
+    store, clip, rows = vox54.Store(folder / "voices.db"), folder / "clip.raw", []
+    store.enroll("one", SPEECH / "read/enroll/1255")
+    store.export(folder)
+    subprocess.run(["make", "-s", "-C", folder], stdout=subprocess.DEVNULL, check=True)
+    given, other = (clip, "--rate=12000", f"--db={store.path}"), vox54.Store(folder / "other.db")
+    for length, seconds in ({"1 s": 1, "5 s": 5} | LENGTHS).items():
+        samples = vox54.load(speech[: seconds * peers.RATE], to_rate=12000, rate=peers.RATE)
+        samples.tofile(clip)
+        jobs: dict[str, list[Call | None]] = {
+            "verify": [
+                process(folder / "example", "one", clip),
+                partial(store.verify, "one", clip, rate=12000),
+                process(*VOX54, "verify", "one", *given),
+            ],
+            "features": [
+                None,
+                partial(vox54.features, clip, rate=12000),
+                process(*VOX54, "features", *given[:2], "-o", folder / "features.npy"),
+            ],
+        }
+        if seconds > 10:
+            enrol = partial(other.enroll, "one", clip, rate=12000, replace=True)
+            jobs["enroll"] = [
+                None,
+                enrol,
+                process(*VOX54, "enroll", "one", *given[:2], f"--db={other.path}", "--replace"),
+            ]
+        for job, calls in jobs.items():
+            timed = {
+                n: call
+                for n, call in enumerate([*calls, process(sys.executable, "-c", "import numpy, soundfile")])
+                if call
+            }
+            times = peers.race(timed, min(rounds_for(seconds), 7))
+            rows.append([f"`{job}`", length, *(in_ms(times[n]) if n in times else "" for n in range(4))])
+    header = ["Job", "Audio", "Exported C", "Python", "Command", "Importing NumPy and soundfile"]
+    print_table("Milliseconds under `vq`", header, sorted(rows, key=lambda row: row[0]))

@@ -1,0 +1,73 @@
+"""Linear prediction and the matchers, against libraries at the same sizes."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import librosa
+import numpy as np
+from hmmlearn.hmm import GMMHMM
+from resemblyzer import VoiceEncoder
+from sets import PHRASES, SPEECH
+from sklearn.mixture import GaussianMixture
+from tables import print_table
+
+import vox54
+from benchmarks.racing import HEADER, LENGTHS, Call, peers, race, rounds_for
+from vox54 import native
+from vox54.arrays import Words
+from vox54.evaluation import enrol_people
+from vox54.speakers import Speaker
+from vox54.system import System
+from vox54.verifier import verify_all
+
+
+def enrolled(recipe: str) -> Speaker:
+    folder = PHRASES["options"][0] / "ar02" if recipe == "dtw" else SPEECH / "read/enroll/1255"
+    return enrol_people(System.named(recipe), {"one": sorted(folder.iterdir())})[0][0]
+
+
+def contests(speech: Words, people: dict[str, Speaker]) -> Iterator[tuple[str, Call, dict[str, Call]]]:
+    """The libraries' models are made up, since their time depends only on their sizes."""
+    samples, rng = vox54.load(speech, to_rate=12000, rate=peers.RATE), np.random.default_rng(54)
+    rows = {name: native.Session(one.system.struct).listen(samples, ["rows"])["rows"] for name, one in people.items()}
+    ours = {name: partial(one.system.scores, [one.model], rows[name]) for name, one in people.items()}
+    floats, width = (rows["gmm"] / 256).astype(np.float32), rows["gmm"].shape[1]
+
+    predictor = System.named("lpc-vq").front_end.bare
+    frames = librosa.util.frame(samples.astype(np.float32), frame_length=360, hop_length=120, axis=0) * np.hamming(360)
+    yield "LPC", lambda: native.Session(predictor).listen(samples), {"librosa": partial(librosa.lpc, frames, order=18)}
+
+    mixture = GaussianMixture(128, covariance_type="diag")
+    mixture.weights_, mixture.means_ = np.full(128, 1 / 128, np.float32), rng.standard_normal((128, width), np.float32)
+    mixture.precisions_cholesky_ = np.ones_like(mixture.means_)
+    yield "`gmm`", ours["gmm"], {"scikit-learn": lambda: mixture.score(floats) - mixture.score(floats)}
+
+    chain = GMMHMM(8, 16, covariance_type="diag")
+    chain.startprob_, chain.transmat_, chain.weights_ = (
+        np.full(8, 1 / 8),
+        np.full((8, 8), 1 / 8),
+        np.full((8, 16), 1 / 16),
+    )
+    chain.means_, chain.covars_ = rng.standard_normal((8, 16, width)), np.ones((8, 16, width))
+    yield "`mfcc-chmm`", ours["mfcc-chmm"], {"hmmlearn": partial(chain.decode, floats)}
+
+    takes = [rng.standard_normal((rows["dtw"].shape[1], length)) for length in people["dtw"].voice["lengths"]]
+    warp = partial(librosa.sequence.dtw, Y=rows["dtw"].T / 256, metric="sqeuclidean", backtrack=False)
+    yield "`dtw`", ours["dtw"], {"librosa": lambda: [warp(take) for take in takes]}
+
+    embed = partial(
+        VoiceEncoder("cpu", False).embed_utterance,
+        vox54.load(speech, to_rate=16000, rate=peers.RATE) / np.float32(2**15),
+    )
+    yield "`neural`", partial(verify_all, [people["neural"]], samples), {"Resemblyzer": embed}
+
+
+def main(speech: Words, _: Path) -> None:
+    people = {recipe: enrolled(recipe) for recipe in ("gmm", "mfcc-chmm", "dtw", "neural")}
+    rows = [
+        [name, length, *race(ours, theirs, max(rounds_for(LENGTHS[length]) // 4, 1))]
+        for length in ("10 s", "10 min")
+        for name, ours, theirs in contests(speech[: LENGTHS[length] * peers.RATE], people)
+    ]
+    print_table("Milliseconds", ["What", "Speech", *HEADER], sorted(rows, key=lambda row: row[0]))

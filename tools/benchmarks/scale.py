@@ -1,0 +1,59 @@
+"""More cores, more people and more hours, each as a whole process."""
+
+import os
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import soundfile
+from sets import SPEECH
+from tables import print_table
+
+import vox54
+from benchmarks.interfaces import VOX54
+from benchmarks.racing import peers
+from vox54.arrays import Words
+
+# A child's peak memory starts at its parent's, so a small parent stands between.
+MEASURE = """import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
+
+
+def measured(*arguments: str | Path, cores: int = 1, rounds: int = 3) -> list[str]:
+    """The best time in seconds, and the peak memory in MB."""
+    chosen = ",".join(map(str, sorted(os.sched_getaffinity(0))[:cores]))
+    command = "taskset", "-c", chosen, sys.executable, "-c", MEASURE, *VOX54, *arguments
+    seconds, kilobytes = min(tuple(map(float, subprocess.check_output(command).split())) for _ in range(rounds))
+    return [f"{seconds:.2f}", f"{kilobytes / 1024:.0f}"]
+
+
+def grow(store: vox54.Store, people: int) -> None:
+    """With copies of its first person, which cost what other people would."""
+    with closing(sqlite3.connect(store.path)) as file, file:
+        _, _, *rest = file.execute("SELECT * FROM speakers").fetchone()
+        copies = ([None, f"copy {n}", *rest] for n in range(len(store.speakers()), people))
+        file.executemany(f"INSERT INTO speakers VALUES ({', '.join('?' * (len(rest) + 2))})", copies)
+
+
+def main(speech: Words, folder: Path) -> None:
+    trials = "evaluate", "--enroll", SPEECH / "read/enroll", "--test", SPEECH / "read/test-5s"
+    rows = [[f"`evaluate` on `test-5s`, {cores} of the cores", *measured(*trials, cores=cores)] for cores in (1, 2)]
+
+    store, clip = vox54.Store(folder / "voices.db"), min((SPEECH / "read/test-5s/1255").iterdir())
+    store.enroll("one", SPEECH / "read/enroll/1255")
+    for people in (10, 1000, 2000):
+        grow(store, people)
+        rows.append([f"`identify` among {people:,}", *measured("identify", clip, f"--db={store.path}")])
+
+    hour = vox54.load(speech[: 3600 * peers.RATE], to_rate=16000, rate=peers.RATE)
+    for hours in (1, 10):
+        with soundfile.SoundFile(folder / "long.wav", "w", 16000, 1) as file:
+            for _ in range(hours):
+                file.write(hour)
+        cost = measured("features", folder / "long.wav", "-o", folder / "long.npy", rounds=1)
+        rows.append([f"`features` of {hours} h at 16 kHz", *cost])
+    print_table("Whole processes", ["Job", "Seconds", "MB"], rows)
