@@ -3,9 +3,11 @@
 #define AT_ONCE (MOST_VECTORS * FX_LANES) /* rows */
 #define LONGEST (1 << 29)
 #define LARGEST (1 << 14)
+#define BOTH_LENGTHS 46339 /* 2^15.5, less what a square root drops */
 
-/* Whether the core can take these rows, or codewords. Most pass on their largest value alone. */
-FX_INLINE int within_reach(const fx_word *rows, int count, int width)
+/* Whether the core can take these rows, or codewords. Most pass on their largest value alone, which keeps their
+ * squared length below `longest`. */
+FX_INLINE int within_reach(const fx_word *rows, int count, int width, int64_t longest)
 {
     fx_word least = 0, most = 0;
 
@@ -14,7 +16,7 @@ FX_INLINE int within_reach(const fx_word *rows, int count, int width)
         most = rows[j] > most ? rows[j] : most;
     }
     int64_t largest = fx_greater(most, -least), sizes = 0;
-    if (largest >= LARGEST || largest * largest * width < LONGEST)
+    if (largest >= LARGEST || largest * largest * width < longest)
         return largest < LARGEST;
     for (int r = 0; r < count; r++, rows += width) {
         fx_long sum = width; /* covers what the shifts drop */
@@ -28,7 +30,7 @@ FX_INLINE int within_reach(const fx_word *rows, int count, int width)
 /* With no squared lengths if the core cannot take it. `size` is a multiple of 4, and `width` is even. */
 static vox54_codebook codebook_of(const fx_word *words, int size, int width, fx_long *room)
 {
-    int usable = width <= VOX54_MAX_WIDTH && within_reach(words, size, width);
+    int usable = width <= VOX54_MAX_WIDTH && within_reach(words, size, width, LONGEST);
 
     for (int i = 0; usable && i < size; i++) {
         fx_long sum = 0;
@@ -63,9 +65,15 @@ FX_INLINE double search_rows(vox54_codebook book, const fx_word *rows, size_t co
     int width = book.width;
     vox54_found found[MOST_VECTORS];
     double total = 0;
+    fx_long longest = 0;
+
+    for (int i = 0; book.squared_lengths && i < book.size; i++)
+        longest = fx_greater(longest, book.squared_lengths[i]);
+    int64_t left = BOTH_LENGTHS - square_root(longest);
 
     for (size_t done = 0; done < count; done += AT_ONCE, rows += AT_ONCE * width) {
-        int some = at_most(count - done, AT_ONCE), reached = book.squared_lengths && within_reach(rows, some, width);
+        int some = at_most(count - done, AT_ONCE);
+        int reached = book.squared_lengths && within_reach(rows, some, width, left * left);
         int64_t sum = 0;
 
         if (reached && some > AT_ONCE - FX_LANES)

@@ -1,7 +1,7 @@
 /* Codebook search, for up to FX_LANES rows at once. Of equally near codewords, the earlier wins.
  *
  * |x - c|^2 = |x|^2 + |c|^2 - 2 x.c, which leaves one multiply-accumulate a value.
- * Both squared lengths are below 2^29, so every term and the distance fit 32 bits. A row's values are below 2^14.
+ * The two lengths sum to less than 2^15.5, so every term and the distance fit 32 bits. A row's values are below 2^14.
  */
 #include "vox54_stages.h"
 

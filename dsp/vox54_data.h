@@ -38,7 +38,7 @@ typedef struct {
     const fx_word *scale_q12;               /* for each word of a row, before any projection */
 } vox54_layout;
 
-/* The squared length of every codeword, and of every row searched for, is below 2^29; a row's values, 2^14. */
+/* The squared length of every codeword is below 2^29. search.c says what rows can be searched for. */
 typedef struct {
     fx_word size;  /* a multiple of 4 */
     fx_word width; /* even */

@@ -1,12 +1,21 @@
 """Builds C for the tests, with warnings as errors and both sanitizers."""
 
 import os
+import shutil
 import subprocess
 
 from sets import ROOT
 
 CC = os.environ.get("CC", "cc")
 SANITIZED = ["-O1", "-Werror", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+OTHER_COMPILERS = {"clang": (["clang"], []), "arm": (["aarch64-linux-gnu-gcc", "-static"], ["qemu-aarch64"])}
+
+
+def other_compiler(needs, name):
+    """Its command, and that of the emulator which runs what it makes."""
+    compiler, emulator = OTHER_COMPILERS[name]
+    needs(all(map(shutil.which, [compiler[0], *emulator])), "clang, gcc-aarch64-linux-gnu and qemu-user")
+    return compiler, emulator
 
 
 def output_of(*command, statuses=(0,)):

@@ -1,6 +1,6 @@
 """The part of the store that guards resources: levels, locks, units' keys and the log. See docs/access.md."""
 
-import secrets
+import os
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -98,7 +98,7 @@ class AccessControl:
                 raise Vox54Error(f"{resource!r} is not a resource in {self.path}; make it one with `vox54 protect`")
             if database.ledger.unit(unit):
                 raise Vox54Error(f"the unit {unit!r} has a key already; revoke that first")
-            issued = Unit(secrets.randbits(32), unit, resource, secrets.token_bytes(KEY_BYTES))
+            issued = Unit(int.from_bytes(os.urandom(4)), unit, resource, os.urandom(KEY_BYTES))
             database.ledger.add_unit(issued)
             if file is not None:
                 write_key_file(Path(file), issued)

@@ -13,6 +13,7 @@ Array: TypeAlias = NDArray[Any]
 Words: TypeAlias = NDArray[np.int16]
 Arrays: TypeAlias = Mapping[str, Array]
 
+_WORD = np.dtype(np.int16)
 WORD_MAX = 32767
 SCORE_ONE = 1024  # scores and thresholds are Q10
 MAX_UNPACKED = 64 << 20  # bytes of a background or a voice
@@ -20,10 +21,10 @@ MAX_UNPACKED = 64 << 20  # bytes of a background or a voice
 
 def checked_words(array: object, name: str, dimensions: int) -> Words:
     """`array`, laid out as C expects. Nothing is converted, because a guess at a float's scale could be wrong."""
-    if not isinstance(array, np.ndarray) or array.dtype != np.int16 or array.ndim != dimensions:
+    if not isinstance(array, np.ndarray) or array.dtype != _WORD or array.ndim != dimensions:
         found = f"{array.ndim}-D {array.dtype}" if isinstance(array, np.ndarray) else type(array).__name__
         raise Vox54Error(f"{name} must be a {dimensions}-D int16 array, not {found}")
-    return array if array.flags.c_contiguous and array.flags.aligned else array.copy()
+    return array if (flags := array.flags).c_contiguous and flags.aligned else array.copy()
 
 
 def to_words(values: Array | float) -> Words:

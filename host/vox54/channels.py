@@ -4,12 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
 
 import numpy as np
-import scipy  # it loads scipy.signal, which is slow, only on first use
 import soxr
 
 from vox54.arrays import Array, Words, to_words
+
+
+def _signal() -> Any:
+    """It is slow to load, and verifying has no need of it."""
+    return import_module("scipy.signal")
 
 
 @dataclass(frozen=True)
@@ -22,7 +28,7 @@ class Channels:
 
     def send(self, samples: Words, rng: np.random.Generator) -> Words:
         """The samples, through a new channel."""
-        heard = scipy.signal.oaconvolve(samples.astype(np.float32), self._response(rng))[: len(samples)]
+        heard = _signal().oaconvolve(samples.astype(np.float32), self._response(rng))[: len(samples)]
         heard /= heard.std() + 1e-9
         if rng.random() < 0.65:
             noise = self._noise(rng)
@@ -35,12 +41,12 @@ class Channels:
     def _response(self, rng: np.random.Generator) -> Array:
         response = self._room(rng) if rng.random() < 0.7 else np.ones(1)
         if rng.random() < 0.6:
-            equaliser = scipy.signal.firwin2(129, np.linspace(0, 1, 10) ** 1.6, 10 ** (rng.normal(0, 4, 10) / 20))
+            equaliser = _signal().firwin2(129, np.linspace(0, 1, 10) ** 1.6, 10 ** (rng.normal(0, 4, 10) / 20))
             response = np.convolve(response, equaliser)
         if rng.random() < 0.6:
             band = rng.uniform(50, 400), min(rng.uniform(3000, 6000), 0.49 * self.rate)
-            sections = scipy.signal.butter(rng.integers(1, 4), band, "band", fs=self.rate, output="sos")
-            response = scipy.signal.sosfilt(sections, np.pad(response, (0, self.rate // 30)))
+            sections = _signal().butter(rng.integers(1, 4), band, "band", fs=self.rate, output="sos")
+            response = _signal().sosfilt(sections, np.pad(response, (0, self.rate // 30)))
         return response.astype(np.float32)
 
     def _room(self, rng: np.random.Generator) -> Array:
@@ -61,4 +67,4 @@ class Channels:
 
 
 def _coloured(rng: np.random.Generator, count: int, pole: float) -> Array:
-    return scipy.signal.lfilter([1], [1, -pole], rng.standard_normal(count))
+    return _signal().lfilter([1], [1, -pole], rng.standard_normal(count))

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
-import scipy
 
 from vox54.arrays import Array
 from vox54.layers import ROW_LIMIT
@@ -105,19 +104,23 @@ class GeneralizedGamma(Family):
 
     def shapes_and_scales(self, moments: Array) -> tuple[Array, Array]:
         """The most likely k and b. As u^c has a gamma density, k solves ln k - digamma(k) = ln mean - mean ln."""
+        from scipy.special import digamma, polygamma
+
         powers_q14, logs_q10 = np.hsplit(moments, 2)
         c, means = self.c_q12 / 2**12, powers_q14 / 2**14
         narrowest = (c * LEAST_SPREAD / (self.span / 2)) ** 2 / 2  # for a density in the middle of the span
         gap = np.maximum(np.log(means) - c * logs_q10 / 1024 * np.log(2), narrowest)
         k = (3 - gap + np.sqrt((gap - 3) ** 2 + 24 * gap)) / (12 * gap)
         for _ in range(2):
-            k -= (np.log(k) - scipy.special.digamma(k) - gap) / (1 / k - scipy.special.polygamma(1, k))
+            k -= (np.log(k) - digamma(k) - gap) / (1 / k - polygamma(1, k))
         return k, self.span * (means / k) ** (1 / c)
 
     def _terms(self, moments: Array) -> tuple[Array, Array]:
+        from scipy.special import gammaln
+
         (k, b), c = self.shapes_and_scales(moments), self.c_q12 / 2**12
         weights = np.c_[-((self.span / b) ** c) / 2**14, (c * k - 1) * np.log(2) / 1024]
-        return weights, np.log(c / self.span) + c * k * np.log(self.span / b) - scipy.special.gammaln(k)
+        return weights, np.log(c / self.span) + c * k * np.log(self.span / b) - gammaln(k)
 
     def log_density(self, moments: Array) -> tuple[Array, Array]:
         weights, constants = self._terms(moments)

@@ -20,6 +20,7 @@ MATCHER_IDS: dict[str, int] = {
 }
 VERDICTS = {0: "accept", 1: "reject", 3: "no-speech"}
 _OUTCOME = np.dtype([(name, np.int32) for name, _ in ffi.typeof("vox54_outcome").fields])
+_WORDS, _LONGS = ffi.typeof("fx_word[]"), ffi.typeof("fx_long[]")
 _TABLES = {ffi.string(table.name).decode(): table for table in takewhile(bool, map(lib.vox54_usable_backend, count()))}
 BACKENDS = tuple(_TABLES)
 
@@ -87,8 +88,9 @@ def _search(codebook: Words, rows: Words, backend: str | None, *outputs: Any) ->
     size, width = codebook.shape
     if width % 2 or size % 4:  # the search takes four at a time, and a later copy never wins a tie
         codebook, rows = np.pad(pad_to_even(codebook), ((0, -size % 4), (0, 0)), "edge"), pad_to_even(rows)
-    words, values = ffi.from_buffer("fx_word[]", codebook), ffi.from_buffer("fx_word[]", rows)
-    return _table(backend).nearest(words, *codebook.shape, ffi.new("fx_long[]", size + 3), values, len(rows), *outputs)
+        size, width = codebook.shape
+    words, values = ffi.from_buffer(_WORDS, codebook), ffi.from_buffer(_WORDS, rows)
+    return _table(backend).nearest(words, size, width, ffi.new(_LONGS, size), values, len(rows), *outputs)
 
 
 def nearest(codebook: Words, rows: Words, backend: str | None = None) -> tuple[Array, Array]:
@@ -121,7 +123,7 @@ class Cells:
 
     def refine(self, rows: Words, passes: int, reach: float = 1, more: int = 0) -> None:
         """Lloyd's iteration, with steps `reach` times as long. Then the `more` worst cells are split."""
-        values = ffi.from_buffer("fx_word[]", np.ascontiguousarray(rows))
+        values = ffi.from_buffer(_WORDS, np.ascontiguousarray(rows))
         self._table.refine(self._cells, self.size, values, len(rows), passes, reach)
         if more:
             self._table.split(self._cells, self.size, values, len(rows), more)

@@ -1,5 +1,7 @@
 """Feed-forward classifiers with rectified hidden layers, trained by back-propagation and Adam."""
 
+from __future__ import annotations  # or numpy.random would load with this
+
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 

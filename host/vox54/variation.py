@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import scipy
 
 from vox54.arrays import Array, Arrays
 
@@ -60,7 +59,9 @@ def learn_variation(speakers: Sequence[Hearings]) -> Arrays:
 
 def principal(vectors: Array) -> tuple[Array, Array]:
     """The largest variances, and their unit directions."""
-    _, singular, directions = scipy.sparse.linalg.svds(vectors, max(min(DIRECTIONS, vectors.shape[1] // 8), 1), rng=0)
+    from scipy.sparse.linalg import svds
+
+    _, singular, directions = svds(vectors, max(min(DIRECTIONS, vectors.shape[1] // 8), 1), rng=0)
     return singular**2 / len(vectors), directions
 
 

@@ -28,6 +28,13 @@ def test_opposite_corners_do_not_overflow(length):
     assert vox54.distortion(corner, -corner) == 8 * length**2
 
 
+@given(st.integers(7000, 12000), st.integers(5000, 5600))
+def test_rows_at_the_edge_of_32_bits(row, word):
+    assert (
+        vox54.distortion(np.full((40, 18), row, np.int16), np.full((4, 18), -word, np.int16)) == 18 * (row + word) ** 2
+    )
+
+
 @pytest.mark.parametrize("backend", native.BACKENDS)
 def test_the_shortlist_keeps_ties_in_order(backend):
     rows, words = np.random.default_rng(54).integers(-1, 2, (2, 100, 4), np.int16)
@@ -36,7 +43,10 @@ def test_the_shortlist_keeps_ties_in_order(backend):
 
 
 @pytest.mark.filterwarnings("ignore:One of the clusters is empty")
-@pytest.mark.parametrize(("folder", "size"), [("enroll/1255", 128), ("enroll/251", 50), ("../lossless", 128)])
+@pytest.mark.parametrize(
+    ("folder", "size"),
+    [("enroll/1255", 128), ("enroll/251", 50), ("../lossless", 128), ("test-15s/1272", 128), ("test-5s/700", 16)],
+)
 def test_lbg_is_within_one_percent_of_the_best_of_three_k_means(read, folder, size):
     features = vox54.mfcc(vox54.load(read / folder))
     points = features.astype(float)

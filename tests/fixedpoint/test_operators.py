@@ -2,7 +2,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from compiling import build, output_of
+from compiling import OTHER_COMPILERS, build, other_compiler, output_of
+from sets import ROOT
 
 from vox54.native import BACKENDS
 
@@ -13,8 +14,8 @@ FLAGS = {
 }
 
 
-@pytest.mark.parametrize("backend", BACKENDS)
-def test_operators_equal_exact_arithmetic(backend, tmp_path):
+@pytest.mark.parametrize("backend", [*BACKENDS, *OTHER_COMPILERS])
+def test_operators_equal_exact_arithmetic(needs, backend, tmp_path):
     rng, count = np.random.default_rng(54), 2**17
     edges = [2**bit + step for bit in range(31) for step in (-1, 0, 1)]
     every_mantissa = np.arange(2**15, 2**16) << 14
@@ -22,8 +23,13 @@ def test_operators_equal_exact_arithmetic(backend, tmp_path):
     b = rng.permutation(a)
     np.c_[a, b].astype(np.int32).tofile(tmp_path / "values")
 
-    program = build(tmp_path / "operators", [Path(__file__).with_name("operators.c")], *FLAGS[backend])
-    results = np.loadtxt(output_of(program, tmp_path / "values").splitlines(), int)
+    program, source, emulator = tmp_path / "operators", Path(__file__).with_name("operators.c"), []
+    if backend in BACKENDS:
+        build(program, [source], *FLAGS[backend])
+    else:
+        compiler, emulator = other_compiler(needs, backend)
+        output_of(*compiler, "-O2", f"-I{ROOT}/fixedpoint", source, "-o", program)
+    results = np.loadtxt(output_of(*emulator, program, tmp_path / "values").splitlines(), int)
     norm, log2_q10, headroom, high, low, product, less, wide, exp2_q21, words, quotient = results.T
 
     np.testing.assert_array_equal(norm, [31 - abs(value).bit_length() for value in a.tolist()])

@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from compiling import output_of
+from compiling import OTHER_COMPILERS, other_compiler, output_of
 from sets import ROOT
 from signals import extremes
 
@@ -14,14 +14,12 @@ WARNINGS = "-std=c11", "-O2", "-Wall", "-Wextra", "-Wshadow", "-Werror"
 FOLDERS = [f"-I{ROOT / folder}" for folder in ("fixedpoint", "dsp", "bindings")]
 BINDINGS = sorted((ROOT / "bindings").glob("*.c"))
 RECIPES = "vq", "vq-plain", "gmm", "sdc-gamma", "lpc-chmm", "hybrid-nn", "dtw", "neural"
-TOOLS = {"clang": (["clang"], []), "arm": (["aarch64-linux-gnu-gcc", "-static"], ["qemu-aarch64"])}
 MINGW = "x86_64-w64-mingw32-gcc"
 
 
-@pytest.mark.parametrize("name", TOOLS)
+@pytest.mark.parametrize("name", OTHER_COMPILERS)
 def test_every_matcher_gives_the_same_scores(needs, speaker_in, demo, tmp_path, name):
-    compiler, emulator = TOOLS[name]
-    needs(all(map(shutil.which, [compiler[0], *emulator])), "clang, gcc-aarch64-linux-gnu and qemu-user")
+    compiler, emulator = other_compiler(needs, name)
     objects = [tmp_path / f"{source.stem}.o" for source in BINDINGS]
     for source, made in zip(BINDINGS, objects, strict=True):
         output_of(*compiler, *WARNINGS, *FOLDERS, "-c", source, "-o", made)
