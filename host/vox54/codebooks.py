@@ -27,6 +27,7 @@ def distortion(features: Words, codebook: Words) -> float:
 
     `features` is int16 (frames, dimensions) and `codebook` is int16 (size, dimensions). The distances are exact.
 
+    >>> import numpy as np
     >>> distortion(np.array([[0, 0], [9, 4]], np.int16), np.array([[1, 0], [9, 1]], np.int16))
     5.0
     """
@@ -45,6 +46,7 @@ def lbg(features: Words, size: int, *, iterations: int | None = None) -> Words:
     Then it refines again: by default in a few long steps, on samples of the frames that grow to all of them. With
     `iterations`, every pass is Lloyd's own, on all the frames, and there are up to so many at the end.
 
+    >>> import numpy as np
     >>> lbg(np.array([[0], [2], [100], [104]], np.int16), 2).ravel().tolist()
     [1, 102]
     """
