@@ -7,13 +7,13 @@ from pathlib import Path
 
 from vox54 import admission
 from vox54.analysis import require_range
-from vox54.database import Database, transaction
+from vox54.database import Database, require_store, transaction
 from vox54.errors import Vox54Error
 from vox54.keys import KEY_BYTES, write_key_file
 from vox54.ledger import UNANSWERED, Attempt, Invitation, Person, Unit, in_utc
 from vox54.live import Heard, samples_of
 from vox54.recipe import BUILT_IN, DEFAULT, PathLike
-from vox54.speakers import canonical, require_room
+from vox54.speakers import canonical
 from vox54.system import System
 from vox54.verifier import verify_all
 
@@ -65,8 +65,7 @@ class AccessControl:
 
     def access(self, resource: str, name: str, audio: Heard, *, rate: int | None = None) -> Attempt:
         """Grants or denies, and logs the attempt first. An error is logged too, and then raised."""
-        if not self.path.is_file():
-            raise Vox54Error(f"there is no store at {self.path}; choose one with --db")
+        require_store(self.path)
         with transaction(self.path, write=True) as database:
             entry, attempt = admission.begin(database, resource, name)
         if attempt.reason != UNANSWERED:
@@ -115,8 +114,7 @@ class AccessControl:
         name, system = canonical(name), System.named(recipe, phrase)
         located = str(recipe) if recipe in BUILT_IN else str(Path(recipe).resolve())
         with transaction(self.path, write=True) as database:
-            database.replaced(name, replace)
-            require_room(system, database.count(system, besides=name) + 1)
+            database.require_vacancy(name, system, replace)
             expires = time.time() + INVITATION_SECONDS
             database.ledger.invite(Invitation(self._unit(database, unit).name, name, located, phrase, replace, expires))
 

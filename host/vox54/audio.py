@@ -174,14 +174,14 @@ def _resampled(source: Source, to_rate: int, rate: int | None, most_seconds: int
     rate, channels, count = first[0], first[1].shape[1], 0
     require_range("the sample rate", rate, *RATES)
     require_range("the number of channels", channels, 1, MAX_CHANNELS)
-    stream = soxr.ResampleStream(rate, to_rate, channels)
+    resampler = soxr.ResampleStream(rate, to_rate, channels)
     for _, block in chain([first], blocks):
         count += len(block)
         _require_duration(count / rate, most_seconds)
         if not np.abs(block).max(initial=0) <= MAX_PEAK:
             raise Vox54Error("its float samples are far past full scale, or not numbers; scale them to -1..1")
-        yield block if rate == to_rate else stream.resample_chunk(np.ascontiguousarray(block))
-    yield stream.resample_chunk(np.zeros((0, channels), np.float32), last=True)
+        yield block if rate == to_rate else resampler.resample_chunk(np.ascontiguousarray(block))
+    yield resampler.resample_chunk(np.zeros((0, channels), np.float32), last=True)
 
 
 def _mono_mix(blocks: Iterable[Array]) -> Callable[[Array], Words]:

@@ -16,7 +16,7 @@ from vox54.calibration import DEFAULT_FALSE_ACCEPTS, Strangers
 from vox54.errors import MALFORMED, Vox54Error
 from vox54.frontend import Pieces
 from vox54.recipe import Recipe
-from vox54.speakers import Enrolled, Speaker, canonical
+from vox54.speakers import Enrolled, Speaker, canonical, require_room
 from vox54.system import System
 
 APPLICATION_ID = int.from_bytes(b"vx54")
@@ -37,6 +37,11 @@ FORMAT_1 = (
 )
 FORMAT_2 = "wideband (name TEXT PRIMARY KEY)", *ledger.SCHEMA  # the tables that it adds
 _WRITING = threading.RLock()  # threads queue here, since SQLite would make them sleep and try again
+
+
+def require_store(path: Path) -> None:
+    if not path.is_file():
+        raise Vox54Error(f"there is no store at {path}; choose one with --db")
 
 
 @contextmanager
@@ -146,9 +151,12 @@ class Database:
             raise Vox54Error(f"{name!r} is already enrolled; add --replace to enrol them again")
         return existing
 
-    def count(self, system: System, besides: str) -> int:
+    def require_vacancy(self, name: str, system: System, replace: bool) -> None:
+        """Refuses, before any audio is heard, an enrolment that could not be stored."""
+        self.replaced(name, replace)
         query = "SELECT count(*) FROM speakers WHERE system = ? AND name != ?"
-        return self._run(query, [system.fingerprint, besides]).fetchone()[0]
+        [(others,)] = self._run(query, [system.fingerprint, name])
+        require_room(system, others + 1)
 
     def speakers(self, *, name: str | None = None, system: System | None = None) -> list[Speaker]:
         """In order of enrolment."""

@@ -5,7 +5,7 @@ class Vox54Error(Exception):
     """Bad input, or a request that cannot be met."""
 
 
-# What NumPy and cffi raise for an array that is missing, or of another shape or type than vox54 wrote.
+# What Python, NumPy and cffi raise for a value that is missing, or of another shape or type than vox54 wrote.
 MALFORMED = ArithmeticError, AttributeError, LookupError, TypeError, ValueError
 
 

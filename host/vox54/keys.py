@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from vox54.errors import Vox54Error
+from vox54.errors import MALFORMED, Vox54Error
 from vox54.ledger import Unit
 
 KEY_BYTES = 32
@@ -40,7 +40,7 @@ def read_key_file(path: Path) -> Identity:
             return identity
     except OSError as error:
         raise Vox54Error(f"cannot read {path}: {error.strerror}") from error
-    except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
+    except (*MALFORMED, RecursionError):
         pass
     raise Vox54Error(f"{path} is not a unit's key file; `vox54 key issue -o` writes one")
 

@@ -18,7 +18,7 @@ from vox54.frontend import Pieces
 from vox54.live import Heard, Live, record, samples_of
 from vox54.parallel import each
 from vox54.recipe import DEFAULT, TELEPHONE_RATE, PathLike
-from vox54.speakers import PANEL, Speaker, calibrated, canonical, enrol, hear, require_room, sample_of, trained_together
+from vox54.speakers import PANEL, Speaker, calibrated, canonical, enrol, hear, sample_of, trained_together
 from vox54.speech import durations
 from vox54.system import System
 from vox54.verifier import Identification, Result, Verifier, identification, verify_all
@@ -86,8 +86,7 @@ class Store(AccessControl):
         """
         name, system = canonical(name), System.named(recipe, phrase)
         with transaction(self.path) as database:
-            database.replaced(name, replace)
-            require_room(system, database.count(system, besides=name) + 1)
+            database.require_vacancy(name, system, replace)
         if isinstance(audio, Live):
             audio, rate = record(audio, system.front_end, enrolling=True), system.rate
         heard = _hear_all(system, sources := recordings.find(audio), rate)

@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing, suppress
 from functools import partial
 from typing import Self
 
-from vox54.database import transaction
+from vox54.database import require_store, transaction
 from vox54.errors import Vox54Error
 from vox54.link.conversation import Conversation, log
 from vox54.link.frames import Deframer, framed
@@ -25,8 +25,7 @@ class Server:
     """Answers units from when it is made until it is closed, on TCP and on any serial ports."""
 
     def __init__(self, store: Store, listen: str = "", serial: Sequence[str] = (), baud: int = DEFAULT_BAUD) -> None:
-        if not store.path.is_file():
-            raise Vox54Error(f"there is no store at {store.path}; choose one with --db")
+        require_store(store.path)
         with transaction(store.path, write=True):
             self._store, self._closing, self._threads = store, threading.Event(), list[threading.Thread]()
         with ExitStack() as unless_all_open:
