@@ -1,8 +1,8 @@
 # Every target makes the environment that it needs, in .venv.
 PYTHON ?= python3
 BIN = $(CURDIR)/.venv/bin
-NATIVE = pyproject.toml setup.py $(wildcard fixedpoint/*.h dsp/*.[ch] dsp/link/*.[ch] bindings/*.[ch] bindings/*.py simulator/*.[ch])
-WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Werror -O2 -Ifixedpoint -Idsp -c -o /dev/null
+NATIVE = pyproject.toml setup.py $(wildcard fixedpoint/*.h dsp/*.c dsp/*/*.[ch] dsp/c54x/simulator/*.[ch] bindings/*.[ch] bindings/*.py)
+WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Werror -O2 -Ifixedpoint -Idsp -Idsp/include -c -o /dev/null
 
 demo: .venv/has-vox54
 	rm -rf build/demo && mkdir -p build
@@ -20,43 +20,43 @@ lint: .venv/has-lint
 	"$(BIN)/ruff" format --check
 	"$(BIN)/mypy"
 	"$(BIN)/mypy" --platform win32 --cache-dir .mypy_cache/win32 host
-	for file in dsp/*.c dsp/link/*.c; do $(CC) -std=c89 -pedantic-errors $(WARNINGS) $$file || exit; done
-	for file in bindings/*.c simulator/c54x.c; do $(CC) -std=c11 -pedantic-errors $(WARNINGS) $$file || exit; done
+	for file in dsp/*.c dsp/*/*.c; do $(CC) -std=c89 -pedantic-errors $(WARNINGS) $$file || exit; done
+	for file in bindings/*.c dsp/c54x/simulator/c54x.c; do $(CC) -std=c11 -pedantic-errors $(WARNINGS) $$file || exit; done
 
 recipes: .venv/has-vox54
-	"$(BIN)/python" tools/recipes.py
+	"$(BIN)/python" -m tools.figures.recipes
 
 claims: .venv/has-vox54
-	"$(BIN)/python" tools/claims.py
+	"$(BIN)/python" -m tools.figures.claims
 
 accuracy: .venv/has-vox54
-	"$(BIN)/python" tools/accuracy.py
+	"$(BIN)/python" -m tools.figures.accuracy
 
 card: .venv/has-vox54
-	"$(BIN)/python" tools/neural_card.py
+	"$(BIN)/python" -m tools.figures.neural
 
 bench: .venv/has-bench
-	"$(BIN)/python" tools/bench.py $(PARTS)
+	"$(BIN)/python" -m tools.benchmarks $(PARTS)
 
 link: .venv/has-vox54
-	"$(BIN)/python" tools/link_figures.py
+	"$(BIN)/python" -m tools.benchmarks.link
 
 c54x: .venv/has-vox54
-	"$(BIN)/python" tools/c54x_figures.py
+	"$(BIN)/python" -m tools.figures.c54x
 
 background: .venv/has-vox54
-	"$(BIN)/python" tools/train_background.py $(RECIPES)
+	"$(BIN)/python" -m tools.training.backgrounds $(RECIPES)
 
 neural: .venv/has-train
-	"$(BIN)/python" tools/train_neural.py $(ARGS)
+	"$(BIN)/python" -m tools.training.neural.command $(ARGS)
 
 binutils: .venv/bin/tic54x-coff-as
 
 images: binutils
-	"$(BIN)/python" tools/assemble.py
+	"$(BIN)/python" -m tools.assets.assemble
 
-.venv/bin/tic54x-coff-as: tools/build_binutils.sh | .venv/has-vox54
-	tools/build_binutils.sh .venv/bin
+.venv/bin/tic54x-coff-as: tools/assets/build_binutils.sh | .venv/has-vox54
+	tools/assets/build_binutils.sh .venv/bin
 
 .venv/has-vox54: $(NATIVE)
 	test -x "$(BIN)/pip" || $(PYTHON) -m venv .venv

@@ -1,5 +1,14 @@
-"""cffi's build hook has no pyproject.toml form; everything else is there."""
+"""What pyproject.toml cannot say: cffi's build hook, and packages that lie in more than one folder."""
 
-from setuptools import setup
+from setuptools import find_namespace_packages, setup
 
-setup(cffi_modules=["bindings/build.py:core", "bindings/build.py:simulator"])
+setup(
+    cffi_modules=["bindings/build.py:core", "bindings/build.py:simulator"],
+    # The C sources ship in the package, for `vox54 export`.
+    packages=[
+        *find_namespace_packages("host", include=["vox54", "vox54.*"], exclude=["*__pycache__"]),
+        "vox54.fixedpoint",
+        "vox54.dsp",
+        *(f"vox54.dsp.{name}" for name in find_namespace_packages("dsp", exclude=["c54x.simulator", "__pycache__"])),
+    ],
+)

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     fx_word *samples;
     fx_long *windowed, *power, *logs_q10;
-    fx_word *cepstra_q9, *predicted_q11, *spoken, *rows;
+    fx_word *cepstra_q9, *predicted_q11, *voiced, *vectors;
 } vox54_taps;
 
 /* A codebook in training. `words` and `room` have 3 codewords to spare. */
@@ -45,7 +45,7 @@ typedef struct {
     int (*start)(vox54_session *, const vox54_recipe *, const vox54_model *const *models, int count);
     void (*listen)(vox54_session *, const fx_word *samples, size_t count, vox54_taps *);
     void (*match)(vox54_session *, const fx_word *rows, size_t count);
-    const fx_long *(*votes)(const vox54_session *);
+    const fx_long *(*embedding_sum)(const vox54_session *);
     fx_long (*speech_frames)(const vox54_session *);
     int (*heard_enough)(const vox54_session *);
     void (*outcomes)(const vox54_session *, vox54_outcome *out);

@@ -3,6 +3,7 @@
 
 struct vox54_session {
     vox54_verifier verifier;
+    fx_long matched_frames; /* given to `match`, which bypasses the front end */
     vox54_claim claims[];
 };
 
@@ -56,6 +57,7 @@ static size_t cepstra(vox54_session *session, const vox54_analysis *analysis, co
 
 static int start(vox54_session *session, const vox54_recipe *recipe, const vox54_model *const *models, int count)
 {
+    session->matched_frames = 0;
     for (int c = 0; c < count; c++)
         session->claims[c].model = models[c];
     return vox54_start(&session->verifier, recipe, session->claims, count);
@@ -79,10 +81,10 @@ static void tap(const vox54_verifier *verifier, int taken, vox54_taps *taps)
         taps->cepstra_q9 = append_values(taps->cepstra_q9, analyser, 0, analysis->cepstra);
     if (taps->predicted_q11)
         taps->predicted_q11 = append_values(taps->predicted_q11, analyser, analysis->cepstra, predicted);
-    for (int f = 0; taps->spoken && f < frames; f++)
-        *taps->spoken++ = (fx_word)verifier->spoken[f];
-    if (taps->rows)
-        taps->rows = append(taps->rows, verifier->rows, verifier->row_count * verifier->recipe->layout.width);
+    for (int f = 0; taps->voiced && f < frames; f++)
+        *taps->voiced++ = (fx_word)verifier->spoken[f];
+    if (taps->vectors)
+        taps->vectors = append(taps->vectors, verifier->rows, verifier->row_count * verifier->recipe->layout.width);
 }
 
 static void listen(vox54_session *session, const fx_word *samples, size_t count, vox54_taps *taps)
@@ -100,11 +102,15 @@ static void match(vox54_session *session, const fx_word *rows, size_t count)
 
     for (size_t done = 0; done < count; done += FX_LANES)
         vox54_match(&session->verifier, rows + done * width, at_most(count - done, FX_LANES));
+    session->matched_frames += at_most(count, FX_LONG_MAX - session->matched_frames);
 }
 
-static const fx_long *votes(const vox54_session *session) { return session->verifier.embedder.votes; }
+static const fx_long *embedding_sum(const vox54_session *session) { return session->verifier.embedder.votes; }
 
-static fx_long speech_frames(const vox54_session *session) { return vox54_speech_frames(&session->verifier); }
+static fx_long speech_frames(const vox54_session *session)
+{
+    return fx_greater(session->matched_frames, vox54_speech_frames(&session->verifier));
+}
 
 static int heard_enough(const vox54_session *session) { return vox54_heard_enough(&session->verifier); }
 
@@ -113,7 +119,7 @@ static void outcomes(const vox54_session *session, vox54_outcome *out)
     for (int c = 0; c < session->verifier.claim_count; c++) {
         const vox54_claim *claim = &session->claims[c];
         out[c].score_q10 = vox54_score_q10(&session->verifier, claim);
-        out[c].verdict = (fx_long)vox54_decide(&session->verifier, claim);
+        out[c].verdict = (fx_long)vox54_verdict_after(session->verifier.recipe, claim, speech_frames(session));
         out[c].sum = claim->tally.sum;
         out[c].weight = claim->tally.weight;
     }

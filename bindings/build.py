@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cffi import FFI
 
-FOLDERS = ["fixedpoint", "dsp", "bindings"]
+FOLDERS = ["fixedpoint", "dsp", "dsp/include", "bindings"]
 
 # Python's own flags include -fwrapv, which the C does not need and which slows its loops.
 FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-fno-wrapv"]
@@ -21,14 +21,14 @@ def declarations(header: str) -> str:
 
 core = FFI()
 core.cdef("typedef int16_t fx_word; typedef int32_t fx_long; typedef uint32_t fx_ulong;")
-core.cdef(declarations("dsp/vox54_data.h"))
+core.cdef(declarations("dsp/include/vox54_data.h"))
 core.cdef(declarations("dsp/link/vox54_hooks.h"))
 core.cdef(declarations("bindings/backend.h"))
 core.cdef("""extern "Python" {
     void hook_send(void *, int); int hook_receive(void *); fx_ulong hook_count(void *); void hook_prompt(void *);
     const fx_word *hook_read(void *, int *); void hook_unlock(void *);
 }""")
-limits = Path("dsp/vox54_limits.h").read_text(encoding="utf-8")
+limits = Path("dsp/include/vox54_limits.h").read_text(encoding="utf-8")
 for constant in re.findall(r"#define (VOX54_MAX_\w+)", limits):
     core.cdef(f"#define {constant} ...")
 core.cdef("#define VOX54_SHORTLIST ...")
@@ -44,12 +44,12 @@ core.set_source(
 )
 
 simulator = FFI()
-simulator.cdef(declarations("simulator/c54x.h"))
+simulator.cdef(declarations("dsp/c54x/simulator/c54x.h"))
 simulator.set_source(
     "vox54._simulator",
     '#include "c54x.h"',
-    sources=["simulator/c54x.c"],
-    depends=sorted(path.as_posix() for path in Path("simulator").glob("*.[ch]")),
-    include_dirs=["simulator"],
+    sources=["dsp/c54x/simulator/c54x.c"],
+    depends=sorted(path.as_posix() for path in Path("dsp/c54x/simulator").glob("*.[ch]")),
+    include_dirs=["dsp/c54x/simulator"],
     extra_compile_args=FLAGS,
 )

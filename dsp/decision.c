@@ -32,11 +32,14 @@ VOX54_API fx_word vox54_score_q10(const vox54_verifier *verifier, const vox54_cl
 }
 
 /* A score must exceed the threshold, so the highest threshold accepts nobody. */
+VOX54_API vox54_verdict vox54_verdict_after(const vox54_recipe *recipe, const vox54_claim *claim, fx_long speech_frames)
+{
+    if (speech_frames < recipe->least_frames)
+        return VOX54_NO_SPEECH;
+    return vox54_final_score(recipe, claim) > claim->model->threshold_q10 ? VOX54_ACCEPT : VOX54_REJECT;
+}
+
 VOX54_API vox54_verdict vox54_decide(const vox54_verifier *verifier, const vox54_claim *claim)
 {
-    if (!verifier->recipe)
-        return VOX54_REJECT;
-    if (vox54_speech_frames(verifier) < verifier->recipe->least_frames)
-        return VOX54_NO_SPEECH;
-    return vox54_score_q10(verifier, claim) > claim->model->threshold_q10 ? VOX54_ACCEPT : VOX54_REJECT;
+    return verifier->recipe ? vox54_verdict_after(verifier->recipe, claim, vox54_speech_frames(verifier)) : VOX54_REJECT;
 }

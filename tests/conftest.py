@@ -3,14 +3,14 @@ import re
 import shutil
 
 import pytest
-from assemble import TOOLS, link
 from hypothesis import HealthCheck, settings
-from sets import ROOT, SHARED, SPEECH
 
 import vox54
-from vox54.c54x.boards import C5402
+from tools.assets.assemble import TOOLS, link
+from tools.sets import ROOT, SHARED, SPEECH
 from vox54.cli import run
-from vox54.database import transaction
+from vox54.storage.database import transaction
+from vox54.targets.c54x.boards import C5402
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)

@@ -8,48 +8,50 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from vox54.access import Levels
-from vox54.audio import load
-from vox54.cepstra import mfcc
-from vox54.codebooks import distortion, lbg
-from vox54.errors import NotEnoughSpeechError, Vox54Error
-from vox54.feature_files import Features, features
-from vox54.ledger import Attempt
-from vox54.live import Microphone, Pipe
-from vox54.store import Calibration, Enrolment, Entry, Store
-from vox54.verifier import Identification, Result, Verifier
+from vox54.access.control import Levels
+from vox54.audio.live import Microphone, Pipe
+from vox54.audio.recordings import load
+from vox54.base.errors import NotEnoughSpeechError, Vox54Error
+from vox54.evaluation.feature_files import Features, features
+from vox54.frontend.mfcc import mfcc
+from vox54.storage.access_tables import Attempt
+from vox54.storage.people import Calibration, Enrolment, Entry
+from vox54.store import Store
+from vox54.training.codebooks import distortion, lbg
+from vox54.verification.identification import Identification
+from vox54.verification.verifier import Result, Verifier
 
 if TYPE_CHECKING:
-    from vox54.background import build_background
-    from vox54.c54x.profiling import Profile, profile
-    from vox54.c54x.programs import Run, run_program
-    from vox54.c54x.simulation import Simulation
-    from vox54.checking import Check, check
-    from vox54.evaluation import Evaluation, evaluate
-    from vox54.export import export_recorder
-    from vox54.link.server import Server
-    from vox54.link.unit import Unit, Visit
-    from vox54.studies import study
-    from vox54.studies.results import Study
+    from vox54.access.link.server import Server
+    from vox54.access.link.unit import Unit, Visit
+    from vox54.evaluation.checking import Check, check
+    from vox54.evaluation.studies import study
+    from vox54.evaluation.studies.results import Study
+    from vox54.evaluation.trials import Evaluation, evaluate
+    from vox54.targets.c54x.profiling import Profile, profile
+    from vox54.targets.c54x.programs import Run, run_program
+    from vox54.targets.c54x.simulation import Simulation
+    from vox54.targets.export import export_recorder
+    from vox54.verification.background import build_background
 
 # These load on first use, so that `vox54 verify` does not wait for them.
 _LAZY = {
-    "build_background": "background",
-    "Check": "checking",
-    "check": "checking",
-    "Evaluation": "evaluation",
-    "evaluate": "evaluation",
-    "Profile": "c54x.profiling",
-    "profile": "c54x.profiling",
-    "Run": "c54x.programs",
-    "run_program": "c54x.programs",
-    "Simulation": "c54x.simulation",
-    "export_recorder": "export",
-    "Server": "link.server",
-    "Unit": "link.unit",
-    "Visit": "link.unit",
-    "Study": "studies.results",
-    "study": "studies",
+    "build_background": "verification.background",
+    "Check": "evaluation.checking",
+    "check": "evaluation.checking",
+    "Evaluation": "evaluation.trials",
+    "evaluate": "evaluation.trials",
+    "Profile": "targets.c54x.profiling",
+    "profile": "targets.c54x.profiling",
+    "Run": "targets.c54x.programs",
+    "run_program": "targets.c54x.programs",
+    "Simulation": "targets.c54x.simulation",
+    "export_recorder": "targets.export",
+    "Server": "access.link.server",
+    "Unit": "access.link.unit",
+    "Visit": "access.link.unit",
+    "Study": "evaluation.studies.results",
+    "study": "evaluation.studies",
 }
 
 __all__ = [

@@ -4,14 +4,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from compiling import build, make, output_of
 from hypothesis import given
-from sets import ROOT
-from signals import extremes, generated
 
 import vox54
-from vox54 import native
-from vox54.database import transaction
+from tests.support.compiling import build, make, output_of
+from tests.support.signals import extremes, generated
+from tools.sets import ROOT
+from vox54.core import native
+from vox54.storage.database import transaction
 
 LARGEST = """
 base = "vq-plain"

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from hypothesis import given, reject, settings
 from hypothesis import strategies as st
-from signals import extremes, generated
 
 import vox54
-from vox54.analysis import WINDOWS
-from vox54.recipe import STREAMS
+from tests.support.signals import extremes, generated
+from vox54.recipes.analysis import WINDOWS
+from vox54.recipes.recipe import STREAMS
 from vox54.reference import bit_true
 
 RATES = {"vq": 12000, "vq-plain": 11025}
@@ -26,7 +26,7 @@ def test_on_speech_longer_than_a_tally(shared, recipe):
     found = vox54.check(shared / "speech/lossless", recipe=recipe)
     assert_exact(found)
     assert [stage.name for stage in found.stages] == STAGES
-    assert found.stages[-2].words > bit_true.TALLY_FRAMES * (38 if recipe == "vq" else 18)
+    assert found.stages[-2].words > bit_true.ACCUMULATOR_FRAMES * (38 if recipe == "vq" else 18)
     least = {"dc": 70, "window": 66, "fft": 68, "mel": 56, "cepstrum": 55, "features": 35, "score": 30}
     assert [stage for stage in found.stages if stage.name in least and stage.snr_db < least[stage.name]] == []
 

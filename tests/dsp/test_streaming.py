@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import vox54
-from vox54 import native
-from vox54.database import transaction
-from vox54.system import System
+from vox54.core import native
+from vox54.storage.database import transaction
+from vox54.systems.system import System
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 """With TI's intrinsics, modelled here by their meanings, the core gives the same answers."""
 
-from compiling import make
+from tests.support.compiling import make
 
 MEANINGS = """
 #define inline __inline__

@@ -2,10 +2,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from compiling import OTHER_COMPILERS, build, other_compiler, output_of
-from sets import ROOT
 
-from vox54.native import BACKENDS
+from tests.support.compiling import OTHER_COMPILERS, build, other_compiler, output_of
+from tools.sets import ROOT
+from vox54.core.native import BACKENDS
 
 FLAGS = {
     "portable": [],

@@ -10,11 +10,11 @@ import librosa
 import numpy as np
 import python_speech_features
 from numpy.lib.stride_tricks import sliding_window_view
-from tables import print_table
 
 import vox54
-from benchmarks.racing import HEADER, LENGTHS, Call, given, in_ms, peers, race, rounds_for
-from vox54.arrays import Words
+from tools.benchmarks.racing import HEADER, LENGTHS, Call, given, in_ms, peers, race, rounds_for
+from tools.tables import print_table
+from vox54.base.arrays import Words
 
 SIZE = 128
 

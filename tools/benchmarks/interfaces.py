@@ -5,12 +5,11 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from sets import SPEECH
-from tables import print_table
-
 import vox54
-from benchmarks.racing import LENGTHS, Call, in_ms, peers, rounds_for
-from vox54.arrays import Words
+from tools.benchmarks.racing import LENGTHS, Call, in_ms, peers, rounds_for
+from tools.sets import SPEECH
+from tools.tables import print_table
+from vox54.base.arrays import Words
 
 VOX54 = sys.executable, "-m", "vox54"
 

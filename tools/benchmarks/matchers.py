@@ -8,29 +8,31 @@ import librosa
 import numpy as np
 from hmmlearn.hmm import GMMHMM
 from resemblyzer import VoiceEncoder
-from sets import PHRASES, SPEECH
 from sklearn.mixture import GaussianMixture
-from tables import print_table
 
 import vox54
-from benchmarks.racing import HEADER, LENGTHS, Call, peers, race, rounds_for
-from vox54 import native
-from vox54.arrays import Words
-from vox54.evaluation import enrol_people
-from vox54.speakers import Speaker
-from vox54.system import System
-from vox54.verifier import verify_all
+from tools.benchmarks.racing import HEADER, LENGTHS, Call, peers, race, rounds_for
+from tools.sets import PHRASES, SPEECH
+from tools.tables import print_table
+from vox54.base.arrays import Words
+from vox54.core import native
+from vox54.evaluation.trials import enrol_people
+from vox54.systems.system import System
+from vox54.verification.speakers import Speaker
+from vox54.verification.verifier import verify_all
 
 
 def enrolled(recipe: str) -> Speaker:
     folder = PHRASES["options"][0] / "ar02" if recipe == "dtw" else SPEECH / "read/enroll/1255"
-    return enrol_people(System.named(recipe), {"one": sorted(folder.iterdir())})[0][0]
+    return enrol_people(System.named(recipe), {"one": sorted(folder.iterdir())})[0]
 
 
 def contests(speech: Words, people: dict[str, Speaker]) -> Iterator[tuple[str, Call, dict[str, Call]]]:
     """The libraries' models are made up, since their time depends only on their sizes."""
     samples, rng = vox54.load(speech, to_rate=12000, rate=peers.RATE), np.random.default_rng(54)
-    rows = {name: native.Session(one.system.struct).listen(samples, ["rows"])["rows"] for name, one in people.items()}
+    rows = {
+        name: native.Session(one.system.struct).listen(samples, ["vectors"])["vectors"] for name, one in people.items()
+    }
     ours = {name: partial(one.system.scores, [one.model], rows[name]) for name, one in people.items()}
     floats, width = (rows["gmm"] / 256).astype(np.float32), rows["gmm"].shape[1]
 
@@ -52,7 +54,7 @@ def contests(speech: Words, people: dict[str, Speaker]) -> Iterator[tuple[str, C
     chain.means_, chain.covars_ = rng.standard_normal((8, 16, width)), np.ones((8, 16, width))
     yield "`mfcc-chmm`", ours["mfcc-chmm"], {"hmmlearn": partial(chain.decode, floats)}
 
-    takes = [rng.standard_normal((rows["dtw"].shape[1], length)) for length in people["dtw"].voice["lengths"]]
+    takes = [rng.standard_normal((rows["dtw"].shape[1], length)) for length in people["dtw"].parameters["lengths"]]
     warp = partial(librosa.sequence.dtw, Y=rows["dtw"].T / 256, metric="sqeuclidean", backtrack=False)
     yield "`dtw`", ours["dtw"], {"librosa": lambda: [warp(take) for take in takes]}
 

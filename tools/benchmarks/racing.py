@@ -5,9 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeAlias
 
-from sets import import_shared
-
-from vox54 import native
+from tools.sets import import_shared
+from vox54.core import native
 
 Call: TypeAlias = Callable[[], object]
 

@@ -8,13 +8,13 @@ from contextlib import closing
 from pathlib import Path
 
 import soundfile
-from sets import SPEECH
-from tables import print_table
 
 import vox54
-from benchmarks.interfaces import VOX54
-from benchmarks.racing import peers
-from vox54.arrays import Words
+from tools.benchmarks.interfaces import VOX54
+from tools.benchmarks.racing import peers
+from tools.sets import SPEECH
+from tools.tables import print_table
+from vox54.base.arrays import Words
 
 # A child's peak memory starts at its parent's, so a small parent stands between.
 MEASURE = """import resource, subprocess, sys, time

@@ -47,6 +47,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 
 def main() -> None:
+    """The entry point of the `vox54` command."""
     try:
         sys.exit(run())
     except Exception:  # a fault of ours; Python's own status for it, 1, would read as a rejection

@@ -8,7 +8,6 @@ from typing import Any
 import click
 
 import vox54
-from vox54.c54x import boards
 from vox54.cli.common import (
     RECIPE_HELP,
     STATUS,
@@ -21,7 +20,8 @@ from vox54.cli.common import (
     with_recipe,
     with_store,
 )
-from vox54.recipe import DEFAULT
+from vox54.recipes.files import DEFAULT
+from vox54.targets.c54x import boards
 
 TARGETS = click.Choice(list(boards.BOARDS), case_sensitive=False)
 SHOWN_FUNCTIONS = 20

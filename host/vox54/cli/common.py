@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 import click
 
 import vox54
-from vox54.live import Heard
-from vox54.recipe import BUILT_IN, DEFAULT
-from vox54.store import DEFAULT_PATH
+from vox54.audio.live import Heard
+from vox54.recipes.files import BUILT_IN, DEFAULT
+from vox54.storage.people import DEFAULT_PATH
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -27,6 +27,7 @@ class OutputFile(click.Path):
         self.suffixes = suffixes
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        """Refuses a path with another suffix, or in a folder that does not exist."""
         if Path(value).suffix.lower() not in self.suffixes:
             self.fail(f"{value} must end in {' or '.join(self.suffixes)}", param, ctx)
         if Path(value).is_dir() or not Path(value).parent.is_dir():
@@ -44,6 +45,7 @@ with_phrase = click.option("--phrase", is_flag=True, help="The speech is takes o
 
 
 def with_mic(command: Command) -> Command:
+    """Adds the options --mic and --device."""
     device = click.option("--device", metavar="NAME", help="With --mic: part of its name, or its number.")
     mic = click.option("--mic", is_flag=True, help="Listen to the microphone. For standard input, give - as AUDIO.")
     return mic(device(command))
@@ -64,17 +66,21 @@ def heard(audio: str | Sequence[str] | None, mic: bool, device: str | None, rate
 
 
 def show(as_json: bool, data: object, lines: Iterable[str]) -> None:
+    """Prints `data` as JSON, or else the lines."""
     click.echo(json.dumps(data) if as_json else "\n".join(lines))
 
 
 def table(*rows: Sequence[Any]) -> list[str]:
+    """The rows as lines, with their columns aligned."""
     widths = [max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
     return ["  ".join(map(str.ljust, map(str, row), widths)).rstrip() for row in rows]
 
 
 def too_little(result: vox54.Result) -> str:
+    """The line for a result with too little speech."""
     return f"no-speech: found {result.speech_seconds} s of speech, and a verdict needs {result.needed_seconds} s"
 
 
 def verdict_line(result: "vox54.Result | vox54.Simulation") -> str:
+    """The line for a result that has a score."""
     return f"{result.verdict}: score {result.score:.3f}, threshold {result.threshold:.3f}"

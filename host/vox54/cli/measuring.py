@@ -17,7 +17,7 @@ from vox54.cli.common import (
     with_rate,
     with_recipe,
 )
-from vox54.feature_files import SUFFIXES
+from vox54.evaluation.feature_files import SUFFIXES
 
 
 @click.command()

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 import vox54
-from vox54.access import INVITATION_SECONDS
+from vox54.access.control import INVITATION_SECONDS
 from vox54.cli.common import (
     STATUS,
     heard,
@@ -22,7 +22,8 @@ from vox54.cli.common import (
     with_recipe,
     with_store,
 )
-from vox54.speakers import ADVISED_SECONDS, ADVISED_TAKES, NEEDED_TAKES
+from vox54.verification.enrolment import NEEDED_TAKES
+from vox54.verification.listening import ADVISED_SECONDS, ADVISED_TAKES
 
 
 def _fraction(text: str) -> float:

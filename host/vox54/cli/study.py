@@ -10,13 +10,14 @@ import click
 
 import vox54
 from vox54.cli.common import RECIPE_HELP, show, table, with_json, with_phrase, with_rate
-from vox54.recipe import DEFAULT, read_recipe
+from vox54.recipes.files import DEFAULT
+from vox54.systems.recipes import known_settings
 
 
 def _value(key: str, text: str) -> Any:
     """Of the kind that the setting has. The recipe explains one that is wrong."""
-    text, usual = text.strip(), read_recipe(DEFAULT).settings().get(key)
-    if isinstance(usual, tuple):
+    text, usual = text.strip(), known_settings().get(key)
+    if isinstance(usual, list):
         return [_value("", part) for part in text.split("+")]
     if re.fullmatch(r"-?\d{1,9}(\.\d+)?", text):
         return float(text) if "." in text else int(text)

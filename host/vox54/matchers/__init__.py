@@ -1,22 +1,15 @@
-"""The register of matchers. The C side of it is VOX54_MATCHERS, in dsp/vox54_limits.h."""
+"""The matchers, one file each. The register in C, VOX54_MATCHERS, says which there are."""
 
+from importlib import import_module
+
+from vox54.base.arguments import require_choice
+from vox54.core.native import MATCHER_IDS
 from vox54.matchers.base import Matcher
-from vox54.matchers.chmm import Chmm
-from vox54.matchers.dtw import Dtw
-from vox54.matchers.gamma import Gamma
-from vox54.matchers.gmm import Gmm
-from vox54.matchers.hybrid_nn import HybridNn
-from vox54.matchers.neural import Neural
-from vox54.matchers.vq import Vq
-from vox54.matchers.vq_plain import VqPlain
 
-MATCHERS: dict[str, type[Matcher]] = {
-    "vq": Vq,
-    "vq-plain": VqPlain,
-    "gmm": Gmm,
-    "gamma": Gamma,
-    "chmm": Chmm,
-    "dtw": Dtw,
-    "hybrid-nn": HybridNn,
-    "neural": Neural,
-}
+NAMES = tuple(MATCHER_IDS)
+
+
+def matcher_named(name: str) -> type[Matcher]:
+    """The class of a matcher. That of "vq-plain", for example, is `VqPlain` in vq_plain.py."""
+    require_choice("matcher", name, NAMES)
+    return getattr(import_module(f"{__name__}.{name.replace('-', '_')}"), name.title().replace("-", ""))

@@ -1,80 +1,122 @@
-"""What every matcher provides on the host. Its scoring is in C, in the file of the same name under dsp/."""
+"""What every matcher provides on the host. It scores in C, in the file of the same name in dsp/matchers/.
+
+Throughout, `vectors` are int16 feature vectors (frames, width), and `parameters` are the arrays of a speaker model.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
 
-from vox54.arrays import Array, Arrays
-from vox54.calibration import DOUBT, LEEWAY, Strangers
-from vox54.corpus import Corpus
-from vox54.frontend import NO_ROOM, FrontEnd, Pieces, Room
-from vox54.recipe import Recipe
-from vox54.structs import Struct
+from vox54.base.arrays import Array, Arrays
+from vox54.core.structs import Struct
+from vox54.frontend.front_end import NO_WORKSPACE, FrontEnd, Segments, Workspace
+from vox54.recipes.recipe import Recipe
+from vox54.recipes.vad import VadTuning
+from vox54.training.corpus import Corpus
+
+MAX_ITERATIONS = 1000  # for the matchers that have that setting
+
+
+class SpeakerModel(NamedTuple):
+    """What training gives for one person."""
+
+    parameters: Arrays  # in fixed point, as a store keeps them
+    ideal: Arrays  # the same before they were rounded
+
+
+class ImpostorDistribution(NamedTuple):
+    """The mean and the standard deviation of impostors' scores on one speaker model."""
+
+    mean: float
+    std: float
 
 
 @dataclass(frozen=True)
-class Trained:
-    voice: Arrays
-    ideal: Arrays  # the voice before it was rounded, which no store keeps
+class NoSettings:
+    """A matcher's settings are a frozen dataclass that gives each a default, and checks them as it is made."""
 
 
 class Matcher(ABC):
-    needs_background = False
-    helpers: tuple[str, ...] = ()  # C files that it needs, and some other matchers do not
-    size_setting: str | None = "codebook_size"  # the one that its words on the chip are in proportion to
-    spread = 256  # the standard deviation that a background gives to a row's values; with 0, it leaves them alone
-    doubt = DOUBT
-    most_together = 0  # if people are trained together, so that each model depends on all of them
+    """A matcher under one recipe and background. Its class attributes say what it needs and can do."""
+
+    Settings: ClassVar[type[Any]] = NoSettings  # its own keys in a recipe
+    vad_tuning: ClassVar = VadTuning()
+    needs_background: ClassVar = False
+    needs_phrase: ClassVar = False
+    bridges_telephone_band: ClassVar = False  # whether a model of wideband speech knows its speaker at 8 kHz
+    feature_std: ClassVar = 256  # that a background gives each value of a feature vector; with 0, it leaves them alone
+    duration_penalty: ClassVar[float] = 0.7  # impostor standard deviations off a clip with half the ample speech
+    joint_limit: ClassVar = 0  # if everyone's models are trained together: the most people
+
+    c_kernels: ClassVar[tuple[str, ...]] = ()  # files of dsp/kernels/ that it needs, and some other matchers do not
+    assembly_variant: ClassVar[str | None] = None  # the variant of the C54x assembly that has it
+    size_setting: ClassVar[tuple[str, int] | None] = None  # the setting that its words grow with, and that one's step
 
     def __init__(self, recipe: Recipe, background: Arrays) -> None:
-        self.recipe, self.background = recipe, background
+        self.recipe, self.settings, self.background = recipe, recipe.matcher_settings, background
+
+    # The background.
 
     @classmethod
     def learn(cls, front_end: FrontEnd, corpus: Corpus) -> Arrays:
-        """Its part of a background."""
+        """Trains the matcher's part of a background."""
         return {}
 
     @classmethod
-    def rehearses(cls, recipe: Recipe) -> bool:
-        """Whether its background learns what strangers score."""
+    def simulates_sites(cls, recipe: Recipe) -> bool:
+        """Whether its background must learn what impostors score, from trials at simulated sites."""
+        return False
+
+    def shared_struct(self) -> Struct | None:
+        """Its part of the background in C, which vox54_recipe.shared points to."""
+        return None
+
+    def suits_recipe(self, shared: Struct) -> bool:
+        """Whether that struct's arrays have the sizes that the C takes on trust. A damaged file's may not."""
         return False
 
     @property
-    def room(self) -> Room:
-        return NO_ROOM
+    def workspace(self) -> Workspace:
+        """The working memory that its C needs."""
+        return NO_WORKSPACE
 
-    @property
-    def leeway(self) -> float:
-        """Other voices say little of strangers who know a phrase, nor of any if the model was trained against them."""
-        return 0 if self.recipe.phrase or self.most_together else LEEWAY
+    # Speaker models.
 
-    def shared_struct(self) -> Struct | None:
-        """What vox54_recipe.shared points to."""
+    @abstractmethod
+    def train(self, segments: Segments) -> SpeakerModel:
+        """Trains one person's model on the segments of their enrolment."""
+
+    def train_jointly(self, people: Sequence[Segments]) -> list[SpeakerModel]:
+        """Trains everyone's models. A matcher with a `joint_limit` makes each depend on all the people."""
+        return [self.train(segments) for segments in people]
+
+    @abstractmethod
+    def expected_impostors(self, segments: Segments, model: SpeakerModel) -> ImpostorDistribution:
+        """What impostors at the same microphone may score, before any has been heard. They know any phrase."""
+
+    @abstractmethod
+    def parameters_struct(self, parameters: Arrays) -> Struct:
+        """A speaker model in C, which vox54_model.voice points to."""
+
+    def joint_struct(self, model: Struct) -> Struct | None:
+        """The part of a vox54_model that the models of people who were trained together share."""
         return None
 
-    @abstractmethod
-    def train(self, pieces: Pieces) -> Trained:
-        """A speaker, from the rows of their enrolment."""
+    def joint_growth(self) -> tuple[int, int]:
+        """How many words and longs a model can gain as more people are trained together."""
+        return 0, 0
 
-    def train_together(self, people: Sequence[Pieces]) -> list[Trained]:
-        return [self.train(pieces) for pieces in people]
-
-    @abstractmethod
-    def strangers(self, pieces: Pieces, trained: Trained) -> Strangers:
-        """What strangers at the same microphone may score, before any has been heard. They know any phrase."""
-
-    @abstractmethod
-    def voice_struct(self, voice: Arrays) -> Struct:
-        """What vox54_model.voice points to."""
+    # Scoring.
 
     @abstractmethod
     def operations(self) -> int:
-        """Roughly how many operators the C applies to one row for one speaker, for `vox54 profile`."""
+        """Roughly how many operators the C applies to one feature vector for one speaker, for `vox54 profile`."""
 
     @abstractmethod
-    def bit_true_score_q10(self, voice: Arrays, rows: Array) -> float:
-        """The C matcher's raw score, worked out independently."""
+    def bit_true_score_q10(self, parameters: Arrays, vectors: Array) -> float:
+        """The C matcher's Q10 score before any duration penalty, worked out independently."""
 
     @abstractmethod
-    def ideal_score(self, voice: Arrays, rows: Array) -> float:
-        """The raw score with no rounding, of a voice that is not rounded either."""
+    def ideal_score(self, parameters: Arrays, vectors: Array) -> float:
+        """That score as a plain number with no rounding, from parameters that are not rounded either."""

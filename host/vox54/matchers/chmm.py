@@ -1,115 +1,146 @@
-"""chmm: a speaker is a hidden Markov model: ergodic for free speech, and left-to-right for a phrase."""
+"""chmm: a speaker model is a continuous-density HMM, ergodic for free speech and left-to-right for a phrase.
 
-from dataclasses import replace
+It is trained by MAP estimation, as in Gauvain and Lee, 1994.
+"""
+
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vox54 import native
-from vox54.arrays import SCORE_ONE, Array, Arrays
-from vox54.codebooks import THOROUGH, lbg
-from vox54.corpus import Corpus
-from vox54.densities import Gaussian
-from vox54.errors import NotEnoughSpeechError
-from vox54.frontend import FrontEnd, Pieces, Room
-from vox54.layers import NEVER, Layer
-from vox54.markov import Chain, by_row, viterbi
-from vox54.matchers.adapted import RELEVANCE, Adapted, thinned
-from vox54.matchers.base import Trained
-from vox54.mixtures import BITS_Q10, Mixture, expect
+from vox54.base.arguments import require_range
+from vox54.base.arrays import SCORE_ONE, Array, Arrays
+from vox54.base.errors import NotEnoughSpeechError
+from vox54.core import native
+from vox54.core.layers import NEVER, Layer
+from vox54.core.structs import Struct
+from vox54.frontend.front_end import FrontEnd, Segments, Workspace
+from vox54.matchers.base import MAX_ITERATIONS, SpeakerModel
+from vox54.matchers.gmm_ubm import RELEVANCE, GmmUbm, MixtureSettings, thinned
 from vox54.reference import bit_true
 from vox54.reference.operators import divide, log_sum_q10, rounded, saturated
-from vox54.structs import Struct
+from vox54.training.codebooks import THOROUGH, lbg
+from vox54.training.corpus import Corpus
+from vox54.training.densities import Gaussian
+from vox54.training.hmm import Hmm, by_row, viterbi
+from vox54.training.mixtures import BITS_Q10, Mixture, softmax
 
-LOGS = "entries_q10", "moves_q10", "exits_q10"
-GAIN_LIMIT = 0x1FFFF  # as in dsp/chmm.c
-BACKGROUND_PASSES = 10
-BACKGROUND_VOICES = 500  # at most; one piece of each
-HABIT = 200  # frames' worth of the background that a state's weights and moves start from
+LOGS = "entries_q10", "moves_q10", "exits_q10"  # the second are the transitions
+GAIN_LIMIT = 0x1FFFF  # as in dsp/matchers/chmm.c
+MAX_STATES = 32
+UBM_PASSES = 10
+UBM_SPEAKERS = 500  # at most, with one segment of each
+PRIOR_FRAMES = 200  # of the starting model, behind a state's weights and transitions
 
 
-class Chmm(Adapted):
-    phrase_spreads = 5
+@dataclass(frozen=True)
+class ChmmSettings(MixtureSettings):
+    """`mixtures` counts the Gaussians of one state, and `iterations` the passes of Baum-Welch at enrolment."""
+
+    states: int = 8
+    iterations: int = 25
+
+    def __post_init__(self) -> None:
+        require_range("states", self.states, 1, MAX_STATES)
+        require_range("mixtures", self.mixtures, 1, native.LIMITS["units"] // self.states)
+        require_range("iterations", self.iterations, 1, MAX_ITERATIONS)
+
+
+class Chmm(GmmUbm):
+    """The parameters are the layer `gaussians`, state by state, and the HMM's probabilities as Q10 logs in bits."""
+
+    Settings = ChmmSettings
+    phrase_std_gain = 5
 
     @classmethod
-    def fit(cls, front_end: FrontEnd, corpus: Corpus) -> tuple[Mixture, Arrays]:
-        """From an LBG codebook whose words are grouped into states along their main axis."""
-        states, size = front_end.recipe.states, front_end.recipe.states * front_end.recipe.mixtures
-        pieces = [voice[0] for voice in corpus.voices(front_end)[:BACKGROUND_VOICES]]
-        rows = np.concatenate(pieces)
-        codebook, lifted = lbg(rows, size, iterations=THOROUGH), Gaussian().lift(rows)
+    def fit_ubm(cls, front_end: FrontEnd, corpus: Corpus) -> tuple[Mixture, Arrays]:
+        """By Baum-Welch, from an LBG codebook whose codewords are grouped into states along their main axis."""
+        settings = front_end.recipe.matcher_settings
+        states, size = settings.states, settings.states * settings.mixtures
+        segments = [speaker[0] for speaker in corpus.segments(front_end)[:UBM_SPEAKERS]]
+        vectors = np.concatenate(segments)
+        codebook, statistics = lbg(vectors, size, iterations=THOROUGH), Gaussian().statistics(vectors)
         codebook = codebook[np.argsort(np.linalg.svd(codebook - codebook.mean(0))[0][:, 0])]
-        shares, moves = np.eye(size)[native.nearest(codebook, rows)[0]], np.ones((states, states))
-        for _ in range(BACKGROUND_PASSES):
-            chain = _ergodic(Mixture.of(Gaussian(), lifted, shares), by_row(moves + 1))
-            shares, moves, _ = chain.counts(lifted, [len(piece) for piece in pieces])
-        return Mixture.of(Gaussian(), lifted, shares), {"moves": by_row(moves + 1)}
+        posteriors, transitions = np.eye(size)[native.nearest(codebook, vectors)[0]], np.ones((states, states))
+        for _ in range(UBM_PASSES):
+            hmm = _ergodic(Mixture.of(Gaussian(), statistics, posteriors), by_row(transitions + 1))
+            posteriors, transitions, _ = hmm.counts(statistics, [len(segment) for segment in segments])
+        return Mixture.of(Gaussian(), statistics, posteriors), {"moves": by_row(transitions + 1)}
 
     @property
-    def room(self) -> Room:
-        return Room(super().room.units, self.recipe.states)
+    def workspace(self) -> Workspace:
+        """A unit for each Gaussian, and a path for each state."""
+        return Workspace(super().workspace.units, self.settings.states)
 
-    def _left_to_right(self, takes: Pieces, lifted: Array) -> Chain:
-        """Each state starts with the background's densities that best explain its equal part of the takes."""
-        states = self.recipe.states
+    def _left_to_right(self, takes: Segments, statistics: Array) -> Hmm:
+        """Each state starts with the UBM's densities that best explain its equal part of the takes."""
+        states = self.settings.states
         if min(map(len, takes)) < states:
             raise NotEnoughSpeechError(f"a take has fewer frames than the {states} states: say more, or lower states")
         part = np.concatenate([np.arange(len(take)) * states // len(take) for take in takes])
-        heard = np.eye(states)[part].T @ expect(self.mixture.logs(lifted))[0]
-        chosen = np.argsort(-heard, 1, kind="stable")[:, : self.recipe.mixtures]
-        weights = by_row(np.take_along_axis(heard, chosen, 1) + 1).ravel() / states
-        leave = min(states * len(takes) / len(lifted), 0.5)
-        moves = by_row((1 - leave) * np.eye(states) + leave * np.eye(states, k=1))
-        mixture = Mixture(self.family, weights, self.mixture.moments[chosen.ravel()])
-        return Chain(mixture, entries=np.eye(states)[0], moves=moves, exits=np.eye(states)[-1])
+        counts = np.eye(states)[part].T @ softmax(self.ubm.logs(statistics))[0]
+        chosen = np.argsort(-counts, 1, kind="stable")[:, : self.settings.mixtures]
+        weights = by_row(np.take_along_axis(counts, chosen, 1) + 1).ravel() / states
+        leave = min(states * len(takes) / len(statistics), 0.5)
+        transitions = by_row((1 - leave) * np.eye(states) + leave * np.eye(states, k=1))
+        mixture = Mixture(self.family, weights, self.ubm.moments[chosen.ravel()])
+        return Hmm(mixture, entries=np.eye(states)[0], transitions=transitions, exits=np.eye(states)[-1])
 
-    def baum_welch(self, pieces: Pieces) -> Chain:
-        """Maximum a posteriori means, weights and moves."""
-        lifted, lengths = self.family.lift(np.concatenate(pieces)), [len(piece) for piece in pieces]
+    def baum_welch(self, segments: Segments) -> Hmm:
+        """The HMM with the MAP means, weights and transitions for these segments."""
+        statistics, lengths = self.family.statistics(np.concatenate(segments)), [len(segment) for segment in segments]
         if self.recipe.phrase:
-            chain = start = self._left_to_right(pieces, lifted)
+            hmm = start = self._left_to_right(segments, statistics)
         else:
-            chain = start = _ergodic(self.mixture, self.background["moves"])
-        for _ in range(self.recipe.iterations):
-            shares, moves, _ = chain.counts(lifted, lengths)
-            mixture = start.mixture.moved(start.mixture.offsets(start.mixture.towards(lifted, shares, RELEVANCE)))
-            weights = shares.sum(0) + HABIT * start.by_state.weights
-            chain = replace(start, mixture=replace(mixture, weights=weights), moves=by_row(moves + HABIT * start.moves))
-        return chain
+            hmm = start = _ergodic(self.ubm, self.background["moves"])
+        for _ in range(self.settings.iterations):
+            posteriors, taken, _ = hmm.counts(statistics, lengths)
+            offsets = start.mixture.offsets(start.mixture.map_update(statistics, posteriors, RELEVANCE))
+            weights = posteriors.sum(0) + PRIOR_FRAMES * start.by_state.weights
+            mixture = replace(start.mixture.moved(offsets), weights=weights)
+            hmm = replace(start, mixture=mixture, transitions=by_row(taken + PRIOR_FRAMES * start.transitions))
+        return hmm
 
-    def train(self, pieces: Pieces) -> Trained:
-        chain = self.baum_welch(thinned(pieces))
-        mixture = chain.by_state
+    def train(self, segments: Segments) -> SpeakerModel:
+        """Baum-Welch, and for free speech NAP on the means."""
+        hmm = self.baum_welch(thinned(segments))
+        mixture = hmm.by_state
         if not self.recipe.phrase:
-            mixture = replace(self.mixture.moved(self.without_channel(mixture)), weights=mixture.weights)
-        logs = {name: values * BITS_Q10 for name, values in zip(LOGS, chain.logs(), strict=True)}
+            mixture = replace(self.ubm.moved(self.compensated_offsets(mixture)), weights=mixture.weights)
+        logs = {name: values * BITS_Q10 for name, values in zip(LOGS, hmm.logs(), strict=True)}
         words = {name: np.rint(np.maximum(values, NEVER)).astype(np.int32) for name, values in logs.items()}
-        return Trained(words | mixture.rounded().arrays("gaussians"), logs | mixture.layer().arrays("gaussians"))
+        return SpeakerModel(words | mixture.rounded().arrays("gaussians"), logs | mixture.layer().arrays("gaussians"))
 
-    def voice_struct(self, voice: Arrays) -> Struct:
-        gaussians, logs = Layer.of(voice, "gaussians").struct(), {name: voice[name].T for name in LOGS}
-        return Struct("vox54_chmm_voice", gaussians=gaussians, states=self.recipe.states, **logs)
+    def parameters_struct(self, parameters: Arrays) -> Struct:
+        """A vox54_chmm_voice."""
+        gaussians, logs = Layer.of(parameters, "gaussians").struct(), {name: parameters[name].T for name in LOGS}
+        return Struct("vox54_chmm_voice", gaussians=gaussians, states=self.settings.states, **logs)
 
     def operations(self) -> int:
-        return self.room[0] * (4 * self.recipe.width + 40) + self.recipe.states * (3 * self.recipe.states + 40)
+        """Two layers, their sums of logs, and a step of Viterbi's algorithm."""
+        states = self.settings.states
+        return self.workspace.units * (4 * self.recipe.width + 40) + states * (3 * states + 40)
 
-    def bit_true_score_q10(self, voice: Arrays, rows: Array) -> float:
-        lifted = self.family.bit_true_lift(rows)
-        anyone = log_sum_q10(rounded(Layer.of(self.background, "densities")(lifted)))
-        own = log_sum_q10(rounded(Layer.of(voice, "gaussians")(lifted)).reshape(len(rows), self.recipe.states, -1))
-        arrivals, terms = voice["entries_q10"], []
-        for gains in (own - anyone[:, None]).clip(-GAIN_LIMIT, GAIN_LIMIT):
+    def bit_true_score_q10(self, parameters: Arrays, vectors: Array) -> float:
+        """As dsp/matchers/chmm.c rounds it."""
+        statistics, shape = self.family.bit_true_statistics(vectors), (len(vectors), self.settings.states, -1)
+        ubm = log_sum_q10(rounded(Layer.of(self.background, "densities")(statistics)))
+        own = log_sum_q10(rounded(Layer.of(parameters, "gaussians")(statistics)).reshape(shape))
+        arrivals, terms = parameters["entries_q10"], []
+        for gains in (own - ubm[:, None]).clip(-GAIN_LIMIT, GAIN_LIMIT):
             terms.append(max((arrivals + gains).max(), NEVER))
             paths = np.maximum(arrivals + gains - terms[-1], NEVER)
-            arrivals = np.maximum((paths[:, None] + voice["moves_q10"]).max(0), NEVER)
-        total, frames = bit_true.tally(np.array(terms), np.ones(len(rows)))
-        return saturated(divide(total, frames, 0) + divide(max((paths + voice["exits_q10"]).max(), NEVER), frames, 0))
+            arrivals = np.maximum((paths[:, None] + parameters["moves_q10"]).max(0), NEVER)
+        total, frames = bit_true.accumulate(np.array(terms), np.ones(len(vectors)))
+        ending = max((paths + parameters["exits_q10"]).max(), NEVER)
+        return saturated(divide(total, frames, 0) + divide(ending, frames, 0))
 
-    def ideal_score(self, voice: Arrays, rows: Array) -> float:
-        lifted = self.family.lift(rows)
-        own = expect(Layer.of(voice, "gaussians")(lifted).reshape(len(rows), self.recipe.states, -1) / BITS_Q10)[1]
-        gains_q10 = (own - expect(self.mixture.logs(lifted))[1][:, None]) * BITS_Q10
-        return max(viterbi(gains_q10, *(voice[name] for name in LOGS)) / len(rows) / SCORE_ONE, -32)
+    def ideal_score(self, parameters: Arrays, vectors: Array) -> float:
+        """The log-likelihood ratio of the Viterbi path to the UBM, in bits a frame."""
+        statistics, shape = self.family.statistics(vectors), (len(vectors), self.settings.states, -1)
+        own = softmax(Layer.of(parameters, "gaussians")(statistics).reshape(shape) / BITS_Q10)[1]
+        gains_q10 = (own - softmax(self.ubm.logs(statistics))[1][:, None]) * BITS_Q10
+        return max(viterbi(gains_q10, *(parameters[name] for name in LOGS)) / len(vectors) / SCORE_ONE, -32)
 
 
-def _ergodic(mixture: Mixture, moves: Array) -> Chain:
-    return Chain(mixture, mixture.weights.reshape(len(moves), -1).sum(1), moves, np.ones(len(moves)))
+def _ergodic(mixture: Mixture, transitions: Array) -> Hmm:
+    return Hmm(mixture, mixture.weights.reshape(len(transitions), -1).sum(1), transitions, np.ones(len(transitions)))

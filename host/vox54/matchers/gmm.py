@@ -1,14 +1,18 @@
-"""gmm: a speaker is a background mixture of Gaussians, with its means adapted."""
+"""gmm: a speaker model is a UBM of Gaussians, with its means adapted."""
 
-from vox54.arrays import Arrays
-from vox54.corpus import Corpus
-from vox54.densities import Gaussian
-from vox54.frontend import FrontEnd
-from vox54.matchers.adapted import TRAINING_ROWS, Adapted
-from vox54.mixtures import Mixture
+from vox54.base.arrays import Arrays
+from vox54.frontend.front_end import FrontEnd
+from vox54.matchers.gmm_ubm import UBM_FRAMES, GmmUbm
+from vox54.training.corpus import Corpus
+from vox54.training.densities import Gaussian
+from vox54.training.mixtures import Mixture
 
 
-class Gmm(Adapted):
+class Gmm(GmmUbm):
+    """The classic GMM-UBM, with diagonal covariances."""
+
     @classmethod
-    def fit(cls, front_end: FrontEnd, corpus: Corpus) -> tuple[Mixture, Arrays]:
-        return Mixture.fit(Gaussian(), corpus.rows(front_end, TRAINING_ROWS), front_end.recipe.mixtures), {}
+    def fit_ubm(cls, front_end: FrontEnd, corpus: Corpus) -> tuple[Mixture, Arrays]:
+        """By EM."""
+        size = front_end.recipe.matcher_settings.mixtures
+        return Mixture.fit(Gaussian(), corpus.vectors(front_end, UBM_FRAMES), size), {}

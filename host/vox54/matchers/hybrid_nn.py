@@ -1,120 +1,162 @@
-"""hybrid-nn: everyone enrolled shares one network, with a class for each of them and one for strangers."""
+"""hybrid-nn: everyone enrolled shares one MLP, with a class for each of them and one for impostors."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from vox54.arrays import Array, Arrays
-from vox54.calibration import Strangers
-from vox54.corpus import SEED, Corpus
-from vox54.frontend import FrontEnd, Pieces, Room
-from vox54.harshness import harshness, learn_harshness
-from vox54.layers import ROW_LIMIT, Layer
-from vox54.matchers.base import Matcher, Trained
-from vox54.mixtures import BITS_Q10, expect
-from vox54.networks import train_network
-from vox54.parallel import one_blas_thread
+from vox54.base.arguments import require_range
+from vox54.base.arrays import Array, Arrays
+from vox54.base.errors import Vox54Error
+from vox54.base.parallel import one_blas_thread
+from vox54.core.layers import FEATURE_LIMIT, Layer
+from vox54.core.native import LIMITS
+from vox54.core.structs import Struct
+from vox54.frontend.front_end import FrontEnd, Segments, Workspace
+from vox54.matchers.base import MAX_ITERATIONS, ImpostorDistribution, Matcher, SpeakerModel
 from vox54.reference import bit_true
 from vox54.reference.operators import divide, exp2_q21, log_sum_q10, rounded
-from vox54.structs import Struct
+from vox54.training.corpus import SEED, Corpus
+from vox54.training.degradation import degradation, learn_degradation
+from vox54.training.mixtures import BITS_Q10, softmax
+from vox54.training.mlp import train_network
 
 LAYERS = "first", "second", "last"
-MOST_ACTIVE_Q8, CERTAIN = 4095, 16  # as in dsp/hybrid_nn.c
+MOST_ACTIVE_Q8, CERTAIN = 4095, 16  # as in dsp/matchers/hybrid_nn.c
 
-STRANGER_VOICES, STRANGER_ROWS, STRANGER_STEP = 400, 32, 32  # the background keeps so many rows of each, so coarsely
-STRANGER_WEIGHT = 4  # in training, the stranger class counts as this many people
+IMPOSTORS, IMPOSTOR_FRAMES, IMPOSTOR_STEP = 400, 32, 32  # the background keeps so many frames of each, so coarsely
+IMPOSTOR_WEIGHT = 4  # in training, the impostor class counts as this many people
 BATCH = 256
-PASS_ROWS = 2048  # of each person
+PASS_FRAMES = 2048  # of each person
 
-# The more people share the probability, the less a stranger gets of any one's, and the less the room counts. The
+# The more people share the probability, the less an impostor gets of any one's, and the less the room counts. The
 # last column is extrapolated.
 PEOPLE = 1, 2, 5, 15, 44, 100
-STRANGER_SPREADS = 1.37, 1.56, 1.42, 0.97, 0.43, 0.22  # in a mild place
-HARSH_RISES = 0.5, 0.5, 0.42, 0.2, 0.05, 0  # the share added for a harshness of 1
-STRANGER_MEAN = 1.2  # spreads
-PHRASE_HARSHNESS = 0.3  # a few takes are too little to rate
+IMPOSTOR_STDS = 1.37, 1.56, 1.42, 0.97, 0.43, 0.22  # with no degradation
+DEGRADED_RISES = 0.5, 0.5, 0.42, 0.2, 0.05, 0  # the share added for a degradation of 1
+IMPOSTOR_MEAN = 1.2  # standard deviations
+PHRASE_DEGRADATION = 0.3  # a few takes are too little to rate
+
+
+@dataclass(frozen=True)
+class HybridNnSettings:
+    """`hidden` has the sizes of the two hidden layers, and `iterations` counts the passes of training."""
+
+    hidden: tuple[int, ...] = (128, 64)
+    iterations: int = 25
+
+    def __post_init__(self) -> None:
+        if len(self.hidden) != 2:
+            raise Vox54Error(f"hidden must list the sizes of two layers, not {list(self.hidden)}")
+        for size in self.hidden:
+            require_range("each of hidden", size, 2, LIMITS["units"])
+            if size % 2:
+                raise Vox54Error(f"each of hidden must be even, not {size}")
+        require_range("iterations", self.iterations, 1, MAX_ITERATIONS)
 
 
 class HybridNn(Matcher):
+    """The parameters are the whole network, as three layers, and the `index` of the speaker's class."""
+
+    Settings = HybridNnSettings
     needs_background = True
-    helpers = ("mixture.c",)
-    size_setting = None
-    most_together = 100
+    joint_limit = 100
+    c_kernels = ("mixture.c",)
 
     @classmethod
     def learn(cls, front_end: FrontEnd, corpus: Corpus) -> Arrays:
-        voices = [np.concatenate(pieces) for pieces in corpus.voices(front_end)[:STRANGER_VOICES]]
-        kept = np.array([rows[np.arange(STRANGER_ROWS) * len(rows) // STRANGER_ROWS] for rows in voices])
-        return {"strangers": np.rint(kept / STRANGER_STEP).astype(np.int8), **learn_harshness(front_end, corpus)}
+        """`strangers` is int8 (speakers, IMPOSTOR_FRAMES, width): feature vectors to train the impostor class on."""
+        speakers = [np.concatenate(segments) for segments in corpus.segments(front_end)[:IMPOSTORS]]
+        kept = np.array([own[np.arange(IMPOSTOR_FRAMES) * len(own) // IMPOSTOR_FRAMES] for own in speakers])
+        return {"strangers": np.rint(kept / IMPOSTOR_STEP).astype(np.int8), **learn_degradation(front_end, corpus)}
 
     @property
-    def room(self) -> Room:
-        return Room(max(*self.recipe.hidden, self.most_together + 1))
+    def workspace(self) -> Workspace:
+        """A unit for each output of the widest layer that there can be."""
+        return Workspace(max(*self.settings.hidden, self.joint_limit + 1))
 
-    def train(self, pieces: Pieces) -> Trained:
-        return self.train_together([pieces])[0]
+    def train(self, segments: Segments) -> SpeakerModel:
+        """As if nobody else were enrolled."""
+        return self.train_jointly([segments])[0]
 
-    def train_together(self, people: Sequence[Pieces]) -> list[Trained]:
-        """Half of the strangers are given an enrolled person's mean row, as if they had used the same microphone."""
-        own, rng = [np.concatenate(pieces) / np.float32(self.spread) for pieces in people], np.random.default_rng(SEED)
-        means = np.array([rows.mean(0) for rows in own])
-        strangers = self.background["strangers"] * np.float32(STRANGER_STEP / self.spread)
-        shifted = strangers - strangers.mean(1, keepdims=True)
-        classes = [*own, *(rows.reshape(-1, self.recipe.width) for rows in (strangers, shifted))]
-        rows, sizes = np.concatenate(classes), np.array([len(rows) for rows in classes])
+    def train_jointly(self, people: Sequence[Segments]) -> list[SpeakerModel]:
+        """Half of the impostors are given an enrolled person's mean vector, as if they had used the same microphone."""
+        own = [np.concatenate(segments) / np.float32(self.feature_std) for segments in people]
+        means, rng = np.array([vectors.mean(0) for vectors in own]), np.random.default_rng(SEED)
+        impostors = self.background["strangers"] * np.float32(IMPOSTOR_STEP / self.feature_std)
+        shifted = impostors - impostors.mean(1, keepdims=True)
+        classes = [*own, *(vectors.reshape(-1, self.recipe.width) for vectors in (impostors, shifted))]
+        vectors, sizes = np.concatenate(classes), np.array([len(vectors) for vectors in classes])
         starts = np.cumsum(sizes) - sizes
-        slots = np.repeat(np.arange(len(classes)), [1] * len(own) + [STRANGER_WEIGHT // 2] * 2)
+        slots = np.repeat(np.arange(len(classes)), [1] * len(own) + [IMPOSTOR_WEIGHT // 2] * 2)
 
         def draw() -> tuple[Array, Array]:
             drawn = slots[rng.integers(len(slots), size=BATCH)]
-            inputs = rows[starts[drawn] + rng.integers(sizes[drawn])]
+            inputs = vectors[starts[drawn] + rng.integers(sizes[drawn])]
             inputs += (drawn > len(own))[:, None] * means[rng.integers(len(own), size=BATCH)]
             return inputs, np.minimum(drawn, len(own))
 
-        steps = self.recipe.iterations * len(slots) * PASS_ROWS // BATCH
-        widths = [self.recipe.width, *self.recipe.hidden, len(own) + 1]
+        steps = self.settings.iterations * len(slots) * PASS_FRAMES // BATCH
         with one_blas_thread():
-            first, second, last = train_network(widths, draw, steps, rng)
+            network = train_network([self.recipe.width, *self.settings.hidden, len(own) + 1], draw, steps, rng)
+        words, ideal = self._in_fixed_point(*network)
+        return [SpeakerModel(words | {"index": n}, ideal | {"index": n}) for n in map(np.array, range(len(own)))]
+
+    def _in_fixed_point(self, first: Layer, second: Layer, last: Layer) -> tuple[dict[str, Array], dict[str, Array]]:
+        """The layers scaled to the C's formats: rounded, and not."""
         layers = (
-            Layer(first.weights * 256 / self.spread, first.biases * 256),
+            Layer(first.weights * 256 / self.feature_std, first.biases * 256),
             Layer(second.weights, second.biases * 256),
             Layer(last.weights * BITS_Q10 / 256, last.biases * BITS_Q10),
         )
-        voice, ideal = dict[str, Array](), dict[str, Array]()
-        for name, layer, limit in zip(LAYERS, layers, (ROW_LIMIT, MOST_ACTIVE_Q8, MOST_ACTIVE_Q8), strict=True):
-            voice, ideal = voice | layer.rounded(limit).arrays(name), ideal | layer.arrays(name)
-        return [Trained(voice | {"index": index}, ideal | {"index": index}) for index in map(np.array, range(len(own)))]
+        words, ideal = dict[str, Array](), dict[str, Array]()
+        for name, layer, limit in zip(LAYERS, layers, (FEATURE_LIMIT, MOST_ACTIVE_Q8, MOST_ACTIVE_Q8), strict=True):
+            words, ideal = words | layer.rounded(limit).arrays(name), ideal | layer.arrays(name)
+        return words, ideal
 
-    def strangers(self, pieces: Pieces, trained: Trained) -> Strangers:
-        people = np.log(len(trained.voice["last_biases"]) - 1)
-        spread, rise = (float(np.interp(people, np.log(PEOPLE), row)) for row in (STRANGER_SPREADS, HARSH_RISES))
-        spread *= 1 + rise * (PHRASE_HARSHNESS if self.recipe.phrase else harshness(self.background, pieces))
-        return Strangers(STRANGER_MEAN * spread, spread)
+    def expected_impostors(self, segments: Segments, model: SpeakerModel) -> ImpostorDistribution:
+        """It falls with the number of people, and rises with the enrolment's degradation."""
+        people = np.log(len(model.parameters["last_biases"]) - 1)
+        std, rise = (float(np.interp(people, np.log(PEOPLE), row)) for row in (IMPOSTOR_STDS, DEGRADED_RISES))
+        std *= 1 + rise * (PHRASE_DEGRADATION if self.recipe.phrase else degradation(self.background, segments))
+        return ImpostorDistribution(IMPOSTOR_MEAN * std, std)
 
     @cached_property
     def _networks(self) -> dict[bytes, Struct]:
         """By their weights, so that C and `export` see that models share one."""
         return {}
 
-    def voice_struct(self, voice: Arrays) -> Struct:
-        network = Struct("vox54_network", **{name: Layer.of(voice, name).struct() for name in LAYERS})
+    def parameters_struct(self, parameters: Arrays) -> Struct:
+        """A vox54_hybrid_nn_voice."""
+        network = Struct("vox54_network", **{name: Layer.of(parameters, name).struct() for name in LAYERS})
         network = self._networks.setdefault(network.digest(), network)
-        return Struct("vox54_hybrid_nn_voice", index=int(voice["index"]), network=network)
+        return Struct("vox54_hybrid_nn_voice", index=int(parameters["index"]), network=network)
+
+    def joint_struct(self, model: Struct) -> Struct:
+        """The vox54_network."""
+        return model["voice"]["network"]
+
+    def joint_growth(self) -> tuple[int, int]:
+        """The weights and the bias of a class, for each person."""
+        return self.joint_limit * self.settings.hidden[1], self.joint_limit
 
     def operations(self) -> int:
-        first, second = self.recipe.hidden
+        """Three layers, with two classes."""
+        first, second = self.settings.hidden
         return first * (self.recipe.width + 6) + second * (first + 6) + 2 * (second + 20) + 60
 
-    def bit_true_score_q10(self, voice: Arrays, rows: Array) -> float:
+    def bit_true_score_q10(self, parameters: Arrays, vectors: Array) -> float:
+        """As dsp/matchers/hybrid_nn.c rounds it."""
         for name in LAYERS[:2]:
-            rows = rounded(Layer.of(voice, name)(rows)).clip(0, MOST_ACTIVE_Q8)
-        odds_q10 = rounded(Layer.of(voice, "last")(rows))
-        shares_q21 = exp2_q21(np.minimum(odds_q10[:, voice["index"]] - log_sum_q10(odds_q10), 0))
-        return divide(*bit_true.tally(rounded(shares_q21, 7), np.ones(len(rows))), 0)
+            vectors = rounded(Layer.of(parameters, name)(vectors)).clip(0, MOST_ACTIVE_Q8)
+        odds_q10 = rounded(Layer.of(parameters, "last")(vectors))
+        posteriors_q21 = exp2_q21(np.minimum(odds_q10[:, parameters["index"]] - log_sum_q10(odds_q10), 0))
+        return divide(*bit_true.accumulate(rounded(posteriors_q21, 7), np.ones(len(vectors))), 0)
 
-    def ideal_score(self, voice: Arrays, rows: Array) -> float:
+    def ideal_score(self, parameters: Arrays, vectors: Array) -> float:
+        """CERTAIN times the mean probability of the speaker's class."""
         for name in LAYERS[:2]:
-            rows = Layer.of(voice, name)(rows).clip(0, MOST_ACTIVE_Q8)
-        shares = expect(Layer.of(voice, "last")(rows) / BITS_Q10)[0]
-        return CERTAIN * shares[:, voice["index"]].mean()
+            vectors = Layer.of(parameters, name)(vectors).clip(0, MOST_ACTIVE_Q8)
+        posteriors = softmax(Layer.of(parameters, "last")(vectors) / BITS_Q10)[0]
+        return CERTAIN * posteriors[:, parameters["index"]].mean()

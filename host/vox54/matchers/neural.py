@@ -1,60 +1,70 @@
-"""neural: a speaker is a direction among a network's embeddings. docs/neural.md gives the method."""
+"""neural: a speaker model is a direction among a network's embeddings, scored by the cosine.
 
-from dataclasses import replace
+An embedding is the sum of frame embeddings, as a d-vector is (Variani et al., 2014).
+"""
+
 from functools import cached_property
 
 import numpy as np
 
-from vox54 import native
-from vox54.arrays import SCORE_ONE, Array, Arrays, to_words, unpack
-from vox54.calibration import Strangers
-from vox54.convolutions import Network, chain
-from vox54.corpus import Corpus
-from vox54.errors import Vox54Error
-from vox54.frontend import FrontEnd, Pieces, Room
-from vox54.harshness import harshness, learn_harshness
-from vox54.matchers.base import Matcher, Trained
-from vox54.recipe import DATA, read_recipe
+from vox54.base.arrays import SCORE_ONE, Array, Arrays, to_words, unpack
+from vox54.base.errors import Vox54Error
+from vox54.core import native
+from vox54.core.convolutions import Network, chain, is_network
+from vox54.core.structs import Struct
+from vox54.frontend.front_end import FrontEnd, Segments, Workspace
+from vox54.matchers.base import ImpostorDistribution, Matcher, SpeakerModel
+from vox54.recipes.files import DATA
+from vox54.recipes.vad import VadTuning
 from vox54.reference import bit_true
 from vox54.reference.operators import bits, floored
-from vox54.sites import learn_sites, site_of
-from vox54.structs import Struct
+from vox54.training.corpus import Corpus
+from vox54.training.degradation import degradation, learn_degradation
+from vox54.training.site_compensation import learn_sites, site_of
 
 SHIPPED = DATA / "neural-background.npz"
-EMBEDDING_BITS = 11  # as in dsp/neural.c
+EMBEDDING_BITS = 11  # as in dsp/matchers/neural.c
 SITE_SHARE = 0.5  # of what the site is expected to score, which is taken off
 
-# What strangers at the speaker's microphone score. Echo and noise, which they share, raise their mean.
-STRANGER_MEAN_BY_HARSHNESS = (0.7, 1.1), (-0.4, 1.4)
-STRANGER_SPREAD = 1.21
-PHRASE_STRANGERS = Strangers(1.8, 1.35)
+# What impostors at the speaker's microphone score. Echo and noise, which they share, raise their mean.
+IMPOSTOR_MEAN_BY_DEGRADATION = (0.7, 1.1), (-0.4, 1.4)
+IMPOSTOR_STD = 1.21
+PHRASE_IMPOSTORS = ImpostorDistribution(1.8, 1.35)
 
 
-def unit(vector: Array) -> Array:
+def _unit_length(vector: Array) -> Array:
     return vector / max(np.linalg.norm(vector), 1e-9)
 
 
 class Neural(Matcher):
+    """The parameters are a unit `direction_q13` (embedding size,), and Z-norm's `centre_q16` and `scale_q10`."""
+
+    # The gains were measured at its 64 bands. A short clip's score is lower but no noisier, so it needs no penalty.
+    vad_tuning = VadTuning(gains=(0.95, 0.9, 1.17), free_speech=VadTuning().free_speech._replace(least=1))
+    duration_penalty = 0
     needs_background = True
-    helpers = ("convolution.c",)
-    size_setting = None
-    spread = 0
-    doubt = 0
+    bridges_telephone_band = True
+    feature_std = 0
+    c_kernels = ("convolution.c",)
+    assembly_variant = "neural"
 
     @classmethod
     def learn(cls, front_end: FrontEnd, corpus: Corpus) -> Arrays:
-        """Only the sites. The network takes hours to train, and stays the one that ships."""
-        if replace(front_end.recipe, phrase=False) != read_recipe("neural"):
+        """Learns only the sites. The network takes hours to train, and stays the one that ships."""
+        shipped = unpack(SHIPPED.read_bytes(), str(SHIPPED))
+        if front_end.recipe.differs_from(shipped):
             raise Vox54Error("the network of `neural` was trained for the built-in settings, so none can change")
-        return cls(front_end.recipe, unpack(SHIPPED.read_bytes(), str(SHIPPED))).with_sites(corpus)
+        return cls(front_end.recipe, shipped).with_sites(corpus)
 
     def with_sites(self, corpus: Corpus) -> Arrays:
+        """Its background, with site compensation and the rating of degradation learnt from `corpus`."""
         front_end = FrontEnd(self.recipe, {})
-        sites = learn_sites(corpus, lambda samples: self.embedding([front_end.rows(samples)]))
-        return {**self.background, **sites, **learn_harshness(front_end, corpus)}
+        sites = learn_sites(corpus, lambda samples: self.embedding([front_end.vectors(samples)]))
+        return {**self.background, **sites, **learn_degradation(front_end, corpus)}
 
     @cached_property
     def network(self) -> Network:
+        """The network in fixed point."""
         return Network.of(self.background, "layer")
 
     @cached_property
@@ -62,63 +72,74 @@ class Neural(Matcher):
         return self.network.struct(self.recipe.width)
 
     def shared_struct(self) -> Struct:
+        """A vox54_neural_background."""
         return self._struct
 
+    def suits_recipe(self, shared: Struct) -> bool:
+        """Whether each layer reads only what the one before it writes."""
+        return is_network(shared, self.recipe.width)
+
     @property
-    def room(self) -> Room:
+    def workspace(self) -> Workspace:
+        """Each layer's input, and the sum of the frame embeddings."""
         later = sum(layer["positions"] * layer["pitch"] for layer in chain(self._struct))
-        return Room(memory=self.recipe.width * self._struct["taps"] + later, votes=self.network.shapes[-1].outputs)
+        return Workspace(memory=self.recipe.width * self._struct["taps"] + later, votes=self.network.shapes[-1].outputs)
 
     @cached_property
     def _without_claims(self) -> Struct:
-        return FrontEnd(self.recipe, {}).struct(0, native.MATCHER_IDS["neural"], self._struct, self.room)
+        return FrontEnd(self.recipe, {}).struct(0, native.MATCHER_IDS["neural"], self._struct, self.workspace)
 
-    def embedding(self, pieces: Pieces) -> Array:
-        """The mean of the pieces' directions, by their lengths."""
+    def embedding(self, segments: Segments) -> Array:
+        """(embedding size,): the mean of the segments' unit embeddings, weighted by their lengths."""
         total = np.zeros(self.network.shapes[-1].outputs)
-        for rows in filter(len, pieces):
+        for vectors in filter(len, segments):
             session = native.Session(self._without_claims)
-            session.match(rows)
-            total += len(rows) * unit(session.votes)
-        return total / max(sum(map(len, pieces)), 1)
+            session.match(vectors)
+            total += len(vectors) * _unit_length(session.embedding_sum)
+        return total / max(sum(map(len, segments)), 1)
 
-    def train(self, pieces: Pieces) -> Trained:
-        """A few takes of a phrase say too little of the site, or of how strangers' scores will spread."""
-        embedding, covariance = self.embedding(pieces), self.background["covariance"]
+    def train(self, segments: Segments) -> SpeakerModel:
+        """The embedding less its site. A few takes of a phrase say too little of the site, so they keep it."""
+        embedding, covariance = self.embedding(segments), self.background["covariance"]
         site = site_of(self.background, embedding) * (not self.recipe.phrase)
-        direction = unit(embedding - site)
+        direction = _unit_length(embedding - site)
         variance = covariance.diagonal().mean() if self.recipe.phrase else direction @ covariance @ direction
         ideal = {
             "direction_q13": direction * 2**13,
             "centre_q16": SITE_SHARE * direction @ site * 2**14,
             "scale_q10": np.array(2**6 / np.sqrt(variance + 1e-6)),  # from a quarter of the cosine to a Q10 score
         }
-        return Trained({name: to_words(value) for name, value in ideal.items()}, ideal)
+        return SpeakerModel({name: to_words(value) for name, value in ideal.items()}, ideal)
 
-    def strangers(self, pieces: Pieces, trained: Trained) -> Strangers:
+    def expected_impostors(self, segments: Segments, model: SpeakerModel) -> ImpostorDistribution:
+        """Their mean rises with the enrolment's degradation."""
         if self.recipe.phrase:
-            return PHRASE_STRANGERS
-        mean = np.interp(harshness(self.background, pieces), *STRANGER_MEAN_BY_HARSHNESS)
-        return Strangers(float(mean), STRANGER_SPREAD)
+            return PHRASE_IMPOSTORS
+        mean = np.interp(degradation(self.background, segments), *IMPOSTOR_MEAN_BY_DEGRADATION)
+        return ImpostorDistribution(float(mean), IMPOSTOR_STD)
 
-    def voice_struct(self, voice: Arrays) -> Struct:
-        constants = {name: int(voice[name]) for name in ("centre_q16", "scale_q10")}
-        return Struct("vox54_neural_voice", **constants, direction_q13=voice["direction_q13"])
+    def parameters_struct(self, parameters: Arrays) -> Struct:
+        """A vox54_neural_voice."""
+        z_norm = {name: int(parameters[name]) for name in ("centre_q16", "scale_q10")}
+        return Struct("vox54_neural_voice", **z_norm, direction_q13=parameters["direction_q13"])
 
     def operations(self) -> int:
-        """Each product takes the unpacking of its weight too."""
+        """Three for each product, since it takes the unpacking of its weight too."""
         return sum(3 * n["positions"] * n["window"] * n["outputs"] // n["period"] for n in chain(self._struct))
 
-    def bit_true_score_q10(self, voice: Arrays, rows: Array) -> float:
-        votes, last = self.network.votes(rows, whole=True), self.network.shapes[-1]
-        cast_at, total = last.first + last.period * np.arange(len(votes)), np.zeros(last.outputs)
-        halvings = np.arange(bit_true.TALLY_FRAMES, len(rows), bit_true.TALLY_FRAMES // 2)
-        for some in np.split(votes, np.searchsorted(cast_at, halvings, "right")):
+    def bit_true_score_q10(self, parameters: Arrays, vectors: Array) -> float:
+        """As dsp/matchers/neural.c rounds it."""
+        frame_embeddings, last = self.network.frame_embeddings(vectors, whole=True), self.network.shapes[-1]
+        made_at, total = last.first + last.period * np.arange(len(frame_embeddings)), np.zeros(last.outputs)
+        halvings = np.arange(bit_true.ACCUMULATOR_FRAMES, len(vectors), bit_true.ACCUMULATOR_FRAMES // 2)
+        for some in np.split(frame_embeddings, np.searchsorted(made_at, halvings, "right")):
             total = floored(total, 1) + some.sum(0)
         embedding = floored(total, max(bits(np.abs(total).max()) - EMBEDDING_BITS, 0))
         length = max(np.floor(np.sqrt(embedding @ embedding)), 1)
-        return bit_true.standardised(embedding @ voice["direction_q13"], length * 2**15, voice)
+        return bit_true.z_normalised(embedding @ parameters["direction_q13"], length * 2**15, parameters)
 
-    def ideal_score(self, voice: Arrays, rows: Array) -> float:
-        embedding = unit(Network.of(self.background, "ideal").votes(rows, whole=False).sum(0))
-        return (2 * embedding @ voice["direction_q13"] - voice["centre_q16"]) * voice["scale_q10"] / 2**10 / SCORE_ONE
+    def ideal_score(self, parameters: Arrays, vectors: Array) -> float:
+        """The cosine, in standard deviations of impostors' cosines."""
+        embedding = _unit_length(Network.of(self.background, "ideal").frame_embeddings(vectors, whole=False).sum(0))
+        centred = 2 * embedding @ parameters["direction_q13"] - parameters["centre_q16"]
+        return centred * parameters["scale_q10"] / 2**10 / SCORE_ONE

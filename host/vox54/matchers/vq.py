@@ -1,147 +1,176 @@
-"""vq: a speaker is an offset for each word of a background codebook. docs/scoring.md gives the method."""
+"""vq: a speaker model is an offset for each codeword of a UBM codebook.
+
+The offsets come from MAP adaptation of the codebook (Hautamaki et al., 2008), with WCCN and NAP folded in. The score
+is Z-normalised (Auckenthaler, Carey and Lloyd-Thomas, 2000). docs/design/algorithms.md gives the method.
+"""
 
 from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from vox54 import native
-from vox54.arrays import Array, Arrays, Words, to_words
-from vox54.calibration import Strangers
-from vox54.codebooks import THOROUGH, lbg
-from vox54.corpus import Corpus
-from vox54.frontend import FrontEnd, Pieces
-from vox54.harshness import harshness
-from vox54.matchers.base import Matcher, Trained
-from vox54.recipe import Recipe
+from vox54.base.arrays import Array, Arrays, Words, from_bytes, in_bytes, to_words
+from vox54.core import native
+from vox54.core.structs import Struct, codebook_struct
+from vox54.frontend.front_end import FrontEnd, Segments
+from vox54.matchers.base import ImpostorDistribution, SpeakerModel
+from vox54.matchers.codebook import SIZE_STEP, CodebookUbm
+from vox54.recipes.recipe import Recipe
 from vox54.reference import bit_true
 from vox54.reference.operators import rounded
-from vox54.structs import Struct, codebook_struct
-from vox54.variation import Hearings, from_bytes, learn_variation, whiten
+from vox54.training import nap
+from vox54.training.corpus import Corpus
+from vox54.training.degradation import degradation
 
-PLACE_WEIGHTS = (2, 1, 1)  # of a frame's nearest codewords, as in dsp/vq.c
-ORDINARY = 65536  # likewise
-RELEVANCE = 12 * sum(PLACE_WEIGHTS)  # a codeword moves half way once it has heard 12 frames
-HEARINGS = 8  # of a background speaker's stretch
+PLACE_WEIGHTS = (2, 1, 1)  # of a frame's nearest codewords, as in dsp/matchers/vq.c
+ORDINARY = 65536  # likewise: the squared distance, for each value, of one standard deviation
+RELEVANCE = 12 * sum(PLACE_WEIGHTS)  # a codeword moves half way once it has 12 frames
+COPIES = 8  # of each excerpt of background speech
 
-# What strangers at the speaker's microphone score. Echo and noise, which they share, raise their mean.
-# Harshness is 0 for speech as the background was recorded, and 1 for the average of its random channels.
-STRANGER_MEAN_BY_HARSHNESS = (0.0, 1.15), (0.6, 2.25)
-STRANGER_SPREAD = 1.6
+# What impostors at the speaker's microphone score. Echo and noise, which they share, raise their mean.
+IMPOSTOR_MEAN_BY_DEGRADATION = (0.0, 1.15), (0.6, 2.25)
+IMPOSTOR_STD = 1.6
 
 # A model of a phrase knows its sounds too, and scores so high that it would saturate.
 PHRASE_SCALE = 1 / 8
-PHRASE_STRANGERS = Strangers(1.6, 1.35)
+PHRASE_IMPOSTORS = ImpostorDistribution(1.6, 1.35)
 
 
-def _weights(distances: Array, rows: Array) -> Array:
-    return np.maximum(distances, ORDINARY * rows.shape[1])
+def _weights(distances: Array, vectors: Array) -> Array:
+    return np.maximum(distances, ORDINARY * vectors.shape[1])
 
 
 @dataclass(frozen=True)
-class Statistics:
-    """All that `vq` needs to know of some speech."""
+class _Statistics:
+    """The zeroth-order and first-order statistics of some speech against the UBM."""
 
     counts: Array  # (codewords, 1)
-    residuals: Array  # (codewords, width): the summed differences of rows from codewords
+    residuals: Array  # (codewords, width): the summed differences of feature vectors from codewords
     weight: float
 
     @classmethod
-    def of(cls, rows: Words, codebook: Struct) -> "Statistics":
-        indices, distances = native.shortlist(codebook, rows)
-        places = [native.sum_cells(rows, column, codebook["size"]) for column in indices.T]
+    def of(cls, vectors: Words, ubm: Struct) -> "_Statistics":
+        indices, distances = native.shortlist(ubm, vectors)
+        places = [native.sum_cells(vectors, column, ubm["size"]) for column in indices.T]
         counts, sums = (np.tensordot(PLACE_WEIGHTS, part, 1) for part in zip(*places, strict=True))
-        return cls(counts[:, None], sums - counts[:, None] * codebook["words"], float(_weights(distances, rows).sum()))
+        return cls(counts[:, None], sums - counts[:, None] * ubm["words"], float(_weights(distances, vectors).sum()))
 
-    def offsets(self) -> Array:
-        """How far each codeword moves towards this speech."""
+    def map_offsets(self) -> Array:
+        """How far MAP adaptation moves each codeword, as at enrolment."""
         return (self.residuals / (self.counts + RELEVANCE)).astype(np.float32)
 
-    def pull(self) -> Array:
-        """Its dot product with a model's offsets is the ratio of gain to weight that the C matcher finds."""
+    def mean_residuals(self) -> Array:
+        """As at an attempt: their dot product with a model's offsets is the ratio that the C matcher finds."""
         return (self.residuals / self.weight).astype(np.float32)
 
 
-class Vq(Matcher):
-    needs_background = True
+class _Copies(NamedTuple):
+    """One background speaker. The first axis is the copy."""
+
+    offsets: Array
+    residuals: Array
+    as_recorded: Array
+
+
+def _learn_compensation(speakers: list[_Copies]) -> Arrays:
+    """WCCN, NAP, the Z-norm cohort's mean and covariance, and the axis along which degradation lies."""
+    variability = nap.within_speaker([speaker.offsets for speaker in speakers])
+    stored_wccn = in_bytes("whitening", nap.learn_wccn(variability))
+    wccn = from_bytes(stored_wccn, "whitening")
+
+    cohort = nap.whiten(wccn, np.concatenate([speaker.residuals for speaker in speakers]))
+    as_recorded = np.concatenate([speaker.as_recorded for speaker in speakers])
+    clean, degraded = cohort[as_recorded].mean(0), cohort[~as_recorded].mean(0)
+    axis = (degraded - clean) / np.sum((degraded - clean) ** 2)
+
+    variances, directions = nap.principal(cohort - cohort.mean(0))
+    return {
+        **stored_wccn,
+        **in_bytes("channels", nap.soft_nap(nap.whiten(wccn, variability))),
+        **in_bytes("cohort", directions * np.sqrt(variances)[:, None]),
+        "cohort_mean": cohort.mean(0),
+        "cohort_rest": np.maximum(cohort.var(0) - variances @ directions**2, 0),
+        "harshness": axis,
+        "mildness": clean @ axis,
+    }
+
+
+class Vq(CodebookUbm):
+    """The parameters are int8 `offsets` (codewords, width), and Z-norm's `centre_q16` and `scale_q10`."""
+
+    bridges_telephone_band = True
+    assembly_variant = "codebook"
+    size_setting = "codebook_size", SIZE_STEP
 
     @classmethod
     def learn(cls, front_end: FrontEnd, corpus: Corpus) -> Arrays:
-        codebook = lbg(corpus.rows(front_end), front_end.recipe.codebook_size, iterations=THOROUGH)
-        book = codebook_struct(codebook)
+        """The UBM, with WCCN as `whitening`, NAP as `channels`, and the statistics of the Z-norm cohort."""
+        learnt = super().learn(front_end, corpus)
+        ubm = codebook_struct(learnt["codebook"])
 
-        def summarise(pieces: Pieces, hearing: int) -> tuple[Array, Array, bool]:
-            whole, piece = (
-                Statistics.of(rows, book) for rows in (np.concatenate(pieces), pieces[hearing % len(pieces)])
-            )
-            return whole.offsets(), piece.pull(), hearing == 0
+        def summarise(segments: Segments, copy: int) -> tuple[Array, Array, bool]:
+            whole, one = (_Statistics.of(v, ubm) for v in (np.concatenate(segments), segments[copy % len(segments)]))
+            return whole.map_offsets(), one.mean_residuals(), copy == 0
 
-        speakers = corpus.hearings(front_end, summarise, HEARINGS)
-        heard = [Hearings(*map(np.array, zip(*summaries, strict=True))) for summaries in speakers]
-        return {"codebook": codebook, **learn_variation(heard)}
+        speakers = [_Copies(*map(np.array, zip(*s, strict=True))) for s in corpus.copies(front_end, summarise, COPIES)]
+        return {**learnt, **_learn_compensation(speakers)}
 
     @classmethod
-    def rehearses(cls, recipe: Recipe) -> bool:
-        """The constants above hold for mel cepstra."""
+    def simulates_sites(cls, recipe: Recipe) -> bool:
+        """Only for features other than mel cepstra, for which the constants above do not hold."""
         return not recipe.plain_cepstra
 
-    @cached_property
-    def codebook(self) -> Struct:
-        return codebook_struct(self.background["codebook"])
+    def train(self, segments: Segments) -> SpeakerModel:
+        """MAP adaptation, then WCCN and NAP on the supervector, then the two constants of Z-norm."""
+        wccn, nuisance, cohort = (from_bytes(self.background, n) for n in ("whitening", "channels", "cohort"))
+        offsets = _Statistics.of(np.concatenate(segments), self._ubm).map_offsets()
 
-    def shared_struct(self) -> Struct:
-        return self.codebook
-
-    def train(self, pieces: Pieces) -> Trained:
-        whitening, channels, cohort = (from_bytes(self.background, n) for n in ("whitening", "channels", "cohort"))
-        offsets = Statistics.of(np.concatenate(pieces), self.codebook).offsets()
-
-        direction = whiten(whitening, offsets).astype(float)
-        direction -= (channels @ direction) @ channels
-        weights = whiten(whitening, direction.reshape(offsets.shape)).reshape(offsets.shape)
+        supervector = nap.project_out(nuisance, nap.whiten(wccn, offsets).astype(float))
+        weights = nap.whiten(wccn, supervector.reshape(offsets.shape)).reshape(offsets.shape)
 
         to_bytes = 127 / np.abs(weights).max()
-        centre = to_bytes * direction @ self.background["cohort_mean"]
-        variance = np.sum((cohort @ direction) ** 2) + direction**2 @ self.background["cohort_rest"]
+        centre = to_bytes * supervector @ self.background["cohort_mean"]
+        variance = np.sum((cohort @ supervector) ** 2) + supervector**2 @ self.background["cohort_rest"]
         scale_q10 = 2**4 / (to_bytes * np.sqrt(variance))  # Q10 score = Q16 ratio * scale / 2^10
         scale_q10 *= PHRASE_SCALE if self.recipe.phrase else 1
         ideal = {"offsets": weights * to_bytes, "centre_q16": centre * 2**16, "scale_q10": scale_q10}
-        voice = {name: to_words(ideal[name]) for name in ideal} | {"offsets": np.rint(ideal["offsets"]).astype(np.int8)}
-        return Trained(voice, ideal)
+        words = {name: to_words(values) for name, values in ideal.items()}
+        return SpeakerModel(words | {"offsets": np.rint(ideal["offsets"]).astype(np.int8)}, ideal)
 
-    def strangers(self, pieces: Pieces, trained: Trained) -> Strangers:
+    def expected_impostors(self, segments: Segments, model: SpeakerModel) -> ImpostorDistribution:
+        """Their mean rises with the enrolment's degradation."""
         if self.recipe.phrase:
-            return PHRASE_STRANGERS
-        if self.rehearses(self.recipe):
-            mean, rise, spread = self.background["strangers"].tolist()
-            return Strangers(mean + rise * harshness(self.background, pieces), spread)
-        statistics = Statistics.of(np.concatenate(pieces), self.codebook)
-        pull = whiten(from_bytes(self.background, "whitening"), statistics.pull())
-        level = pull @ self.background["harshness"] - self.background["mildness"]
-        return Strangers(float(np.interp(level, *STRANGER_MEAN_BY_HARSHNESS)), STRANGER_SPREAD)
+            return PHRASE_IMPOSTORS
+        if self.simulates_sites(self.recipe):
+            mean, rise, std = self.background["strangers"].tolist()
+            return ImpostorDistribution(mean + rise * degradation(self.background, segments), std)
+        residuals = _Statistics.of(np.concatenate(segments), self._ubm).mean_residuals()
+        whitened = nap.whiten(from_bytes(self.background, "whitening"), residuals)
+        level = whitened @ self.background["harshness"] - self.background["mildness"]
+        return ImpostorDistribution(float(np.interp(level, *IMPOSTOR_MEAN_BY_DEGRADATION)), IMPOSTOR_STD)
 
-    def voice_struct(self, voice: Arrays) -> Struct:
-        high, low = np.hsplit(voice["offsets"].astype(np.int16), 2)
-        return Struct(
-            "vox54_vq_voice",
-            centre_q16=int(voice["centre_q16"]),
-            scale_q10=int(voice["scale_q10"]),
-            offsets=high << 8 | low & 0xFF,
-        )
+    def parameters_struct(self, parameters: Arrays) -> Struct:
+        """A vox54_vq_voice, with two offsets to a word."""
+        high, low = np.hsplit(parameters["offsets"].astype(np.int16), 2)
+        z_norm = {name: int(parameters[name]) for name in ("centre_q16", "scale_q10")}
+        return Struct("vox54_vq_voice", **z_norm, offsets=high << 8 | low & 0xFF)
 
     def operations(self) -> int:
-        return self.recipe.codebook_size * (self.recipe.width + 20) + len(PLACE_WEIGHTS) * 8 * self.recipe.width
+        """One search of the UBM, and a gain at each of the nearest codewords."""
+        return self.settings.codebook_size * (self.recipe.width + 20) + len(PLACE_WEIGHTS) * 8 * self.recipe.width
 
-    def _gains_and_weights(self, voice: Arrays, rows: Array) -> tuple[Array, Array]:
+    def _gains_and_weights(self, parameters: Arrays, vectors: Array) -> tuple[Array, Array]:
         codebook = self.background["codebook"]
-        indices, distances = bit_true.search(codebook, rows, len(PLACE_WEIGHTS))
-        residuals = rows[:, None].astype(float) - codebook[indices]
-        return (voice["offsets"][indices] * residuals).sum(2) @ PLACE_WEIGHTS, _weights(distances, rows)
+        indices, distances = bit_true.search(codebook, vectors, len(PLACE_WEIGHTS))
+        residuals = vectors[:, None].astype(float) - codebook[indices]
+        return (parameters["offsets"][indices] * residuals).sum(2) @ PLACE_WEIGHTS, _weights(distances, vectors)
 
-    def bit_true_score_q10(self, voice: Arrays, rows: Array) -> float:
-        gains, weights = self._gains_and_weights(voice, rows)
-        return bit_true.standardised(*bit_true.tally(rounded(gains, 8), rounded(weights, 8)), voice)
+    def bit_true_score_q10(self, parameters: Arrays, vectors: Array) -> float:
+        """As dsp/matchers/vq.c rounds it."""
+        gains, weights = self._gains_and_weights(parameters, vectors)
+        return bit_true.z_normalised(*bit_true.accumulate(rounded(gains, 8), rounded(weights, 8)), parameters)
 
-    def ideal_score(self, voice: Arrays, rows: Array) -> float:
-        gains, weights = self._gains_and_weights(voice, rows)
-        return (gains.sum() / weights.sum() * 2**16 - voice["centre_q16"]) * voice["scale_q10"] / 2**20
+    def ideal_score(self, parameters: Arrays, vectors: Array) -> float:
+        """The fall in distortion, in standard deviations of what the Z-norm cohort reaches."""
+        gains, weights = self._gains_and_weights(parameters, vectors)
+        return (gains.sum() / weights.sum() * 2**16 - parameters["centre_q16"]) * parameters["scale_q10"] / 2**20

@@ -1,65 +1,89 @@
-"""vq-plain: a speaker is their own LBG codebook."""
+"""vq-plain: a speaker model is that person's own LBG codebook (Soong, Rosenberg, Rabiner and Juang, 1985)."""
 
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from vox54.arrays import Array, Arrays, Words
-from vox54.calibration import Strangers
-from vox54.codebooks import distortion, lbg
-from vox54.errors import NotEnoughSpeechError
-from vox54.frontend import Pieces
-from vox54.matchers.base import Matcher, Trained
+from vox54.base.arguments import require_range
+from vox54.base.arrays import Array, Arrays, Words
+from vox54.base.errors import NotEnoughSpeechError
+from vox54.core.structs import Struct, codebook_struct
+from vox54.frontend.front_end import Segments
+from vox54.matchers.base import MAX_ITERATIONS, ImpostorDistribution, Matcher, SpeakerModel
+from vox54.matchers.codebook import SIZE_STEP, CodebookSettings
 from vox54.reference import bit_true
 from vox54.reference.operators import divide, rounded
-from vox54.structs import Struct, codebook_struct
+from vox54.training.codebooks import distortion, lbg
 
-ROW_ONE = 64  # rows are Q6
+FEATURE_ONE = 64  # feature vectors are Q6
 
-# Strangers at one microphone, as shares of the speaker's own score on speech left out of training: the last
+# Impostors at one microphone, as shares of the speaker's own score on speech left out of training: the last
 # quarter, or the take of a phrase that scores best.
-STRANGER_MEAN = 0.55
-STRANGER_SPREAD = 0.14
+IMPOSTOR_MEAN = 0.55
+IMPOSTOR_STD = 0.14
+
+
+@dataclass(frozen=True)
+class VqPlainSettings(CodebookSettings):
+    """`iterations` is the most passes of Lloyd's algorithm on the finished codebook."""
+
+    iterations: int = 25
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_range("iterations", self.iterations, 1, MAX_ITERATIONS)
 
 
 class VqPlain(Matcher):
-    spread = ROW_ONE
+    """The one parameter is an int16 `codebook` (codewords, width)."""
 
-    def _codebook(self, rows: Words) -> Words:
+    Settings = VqPlainSettings
+    feature_std = FEATURE_ONE
+    assembly_variant = "codebook"
+    size_setting = "codebook_size", SIZE_STEP
+
+    def _codebook(self, vectors: Words) -> Words:
         """A phrase is short, so it gets a codeword for every two frames at most."""
-        size = self.recipe.codebook_size
+        size = self.settings.codebook_size
         if self.recipe.phrase:
-            size = min(size, max(len(rows) // 8, 1) * 4)
-        if len(rows) < size:
+            size = min(size, max(len(vectors) // (2 * SIZE_STEP), 1) * SIZE_STEP)
+        if len(vectors) < size:
             raise NotEnoughSpeechError(f"{size} codewords need more speech: record more, or lower codebook_size")
-        return lbg(rows, size, iterations=self.recipe.iterations)
+        return lbg(vectors, size, iterations=self.settings.iterations)
 
-    def train(self, pieces: Pieces) -> Trained:
-        voice = {"codebook": self._codebook(np.concatenate(pieces))}
-        return Trained(voice, voice)
+    def train(self, segments: Segments) -> SpeakerModel:
+        """LBG on all the feature vectors."""
+        parameters = {"codebook": self._codebook(np.concatenate(segments))}
+        return SpeakerModel(parameters, parameters)
 
-    def strangers(self, pieces: Pieces, trained: Trained) -> Strangers:
-        rows = np.concatenate(pieces)
-        ends = np.cumsum([0, *map(len, pieces)]) if self.recipe.phrase else [len(rows) * 3 // 4, len(rows)]
+    def expected_impostors(self, segments: Segments, model: SpeakerModel) -> ImpostorDistribution:
+        """In proportion to the speaker's own score, on speech that a second codebook was not trained on."""
+        vectors = np.concatenate(segments)
+        ends = np.cumsum([0, *map(len, segments)]) if self.recipe.phrase else [len(vectors) * 3 // 4, len(vectors)]
         own = max(
-            self._score(distortion(rows[start:end], self._codebook(np.delete(rows, slice(start, end), 0))))
+            self._score(distortion(vectors[start:end], self._codebook(np.delete(vectors, slice(start, end), 0))))
             for start, end in pairwise(ends)
         )
-        return Strangers(STRANGER_MEAN * own, STRANGER_SPREAD * own)
+        return ImpostorDistribution(IMPOSTOR_MEAN * own, IMPOSTOR_STD * own)
 
-    def voice_struct(self, voice: Arrays) -> Struct:
-        return codebook_struct(voice["codebook"])
+    def parameters_struct(self, parameters: Arrays) -> Struct:
+        """A vox54_codebook."""
+        return codebook_struct(parameters["codebook"])
 
     def operations(self) -> int:
-        return self.recipe.codebook_size * (self.recipe.width + 8)
+        """One search of the speaker's codebook."""
+        return self.settings.codebook_size * (self.recipe.width + 8)
 
-    def bit_true_score_q10(self, voice: Arrays, rows: Array) -> float:
-        _, distances = bit_true.search(voice["codebook"], rows, 1)
-        total, weight = bit_true.tally(rounded(distances, 8), np.full(len(rows), self.recipe.width))
+    def bit_true_score_q10(self, parameters: Arrays, vectors: Array) -> float:
+        """As dsp/matchers/vq_plain.c rounds it."""
+        _, distances = bit_true.search(parameters["codebook"], vectors, 1)
+        total, weight = bit_true.accumulate(rounded(distances, 8), np.full(len(vectors), self.recipe.width))
         return divide(weight, max(total, 1), 14)
 
-    def ideal_score(self, voice: Arrays, rows: Array) -> float:
-        return self._score(bit_true.search(voice["codebook"], rows, 1)[1].mean())
+    def ideal_score(self, parameters: Arrays, vectors: Array) -> float:
+        """One over the mean squared distance to the nearest codeword, for each value, in natural-log units."""
+        return self._score(bit_true.search(parameters["codebook"], vectors, 1)[1].mean())
 
     def _score(self, mean_distance: float) -> float:
-        return ROW_ONE**2 * self.recipe.width / max(mean_distance, 1)
+        return FEATURE_ONE**2 * self.recipe.width / max(mean_distance, 1)

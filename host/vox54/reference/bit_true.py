@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from vox54.arrays import Array, Arrays, pad_to_even
+from vox54.base.arrays import Array, Arrays, pad_to_even
+from vox54.core.structs import Struct
 from vox54.reference.operators import divide, floored, log2_q10, rounded, saturated, shift_to_fit
 from vox54.reference.prediction import predicted_q11
-from vox54.structs import Struct
 
 REACH = 3
 SLOPE, BEND = (-3, -2, -1, 0, 1, 2, 3), (5, 0, -3, -4, -3, 0, 5)
-TALLY_FRAMES = 8192
+ACCUMULATOR_FRAMES = 8192
 
 
 def frames_of(samples: Array, frame: int, hop: int) -> Array:
@@ -109,7 +109,7 @@ def follow(mean: Array, value: Array, frames: int) -> Array:
 def speech(limits: Struct, logs_q10: Array, cepstra: Array) -> tuple[Array, Array, bool]:
     """At each frame, whether the one REACH before it is scored, and the peak level; then whether it was all speech."""
     levels, strongest = rounded(logs_q10[:, -1], 2), rounded(logs_q10[:, :-1].max(1), 2)
-    spoken, peaks = np.zeros(len(levels), bool), np.zeros(len(levels))
+    voiced, peaks = np.zeros(len(levels), bool), np.zeros(len(levels))
     floor, peak, credit, loud_frames, shape, margins = 32767.0, -32768.0, 0, 0, np.zeros(4), np.zeros(5)
     for t, (level, now) in enumerate(zip(levels, cepstra, strict=True)):
         peaks[t] = peak = max(level, peak - 4)
@@ -131,15 +131,15 @@ def speech(limits: Struct, logs_q10: Array, cepstra: Array) -> tuple[Array, Arra
                 ripple - floored(flux * limits["grain_q8"], 8),
             )
             margins = margins.clip(-(2**30), 2**30)
-        spoken[t] = credit >= 18 and middle > max(floor + 2 * 85, peak - 35 * 85)
-    return spoken, peaks, bool((margins > 0).all())
+        voiced[t] = credit >= 18 and middle > max(floor + 2 * 85, peak - 35 * 85)
+    return voiced, peaks, bool((margins > 0).all())
 
 
 def statics_and_changes(
-    recipe: Struct, values: Array, levels: Array, spoken: Array, peaks: Array
+    recipe: Struct, values: Array, levels: Array, voiced: Array, peaks: Array
 ) -> tuple[Array, Array]:
     """The statics of each scored frame, before the mean is removed; and all its deltas, before they are rounded."""
-    layout, extras, middle = recipe["layout"], recipe["extras"], np.flatnonzero(spoken) - REACH
+    layout, extras, middle = recipe["layout"], recipe["extras"], np.flatnonzero(voiced) - REACH
     tracks = np.c_[values, levels][:, extras["unused_cepstra"] : values.shape[1] + layout["loudness"]]
     statics, around = tracks[middle], tracks[middle[:, None] + np.arange(-REACH, REACH + 1)]
     statics[:, tracks.shape[1] - (extras["mel"] or 0) - layout["loudness"] :] -= peaks[middle + REACH, None]
@@ -157,7 +157,7 @@ def scaled(layout: Struct, statics: Array, changes: Array) -> Array:
     return pad_to_even(np.c_[statics, changes]) * layout["scale_q12"] / 2**12
 
 
-def rows(recipe: Struct, statics: Array, changes: Array) -> Array:
+def vectors(recipe: Struct, statics: Array, changes: Array) -> Array:
     layout, projection = recipe["layout"], recipe["extras"]["projection"]
     if layout["running_mean"]:
         mean, statics = layout["usual"][: statics.shape[1]].astype(float), statics.copy()
@@ -178,9 +178,9 @@ class Trace(NamedTuple):
     logs_q10: Array
     cepstra: Array
     predicted: Array
-    spoken: Array
+    voiced: Array
     like_speech: bool
-    rows: Array
+    vectors: Array
 
 
 def trace(recipe: Struct, samples: Array) -> Trace:
@@ -192,30 +192,32 @@ def trace(recipe: Struct, samples: Array) -> Trace:
     logs_q10 = mel(analysis, power, 2 * (exponent + shift))
     logs_q10 = mask(logs_q10) if analysis["masking"] else logs_q10
     cepstra = cepstrum(analysis, logs_q10)
-    spoken, peaks, like_speech = speech(recipe["speech"], logs_q10, cepstra)
+    voiced, peaks, like_speech = speech(recipe["speech"], logs_q10, cepstra)
     predicted, levels = predicted_q11(windowed, extras["lpc"], extras["lpcc"]), rounded(logs_q10[:, -1], 2)
     values = np.c_[cepstra, predicted, bands_q8(analysis, rounded(logs_q10, 2))[:, : extras["mel"] or 0]]
-    found = rows(recipe, *statics_and_changes(recipe, values, levels, spoken, peaks))
-    return Trace(cleaned, windowed, exponent, power, shift, logs_q10, cepstra, predicted, spoken, like_speech, found)
+    found = vectors(recipe, *statics_and_changes(recipe, values, levels, voiced, peaks))
+    return Trace(cleaned, windowed, exponent, power, shift, logs_q10, cepstra, predicted, voiced, like_speech, found)
 
 
-def search(codebook: Array, rows: Array, keep: int) -> tuple[Array, Array]:
-    """The `keep` nearest codewords to each row, and the squared distance to the first."""
-    rows, codebook = rows.astype(float), codebook.astype(float)
-    distances = (rows**2).sum(1)[:, None] + (codebook**2).sum(1) - 2 * rows @ codebook.T
+def search(codebook: Array, vectors: Array, keep: int) -> tuple[Array, Array]:
+    """The `keep` nearest codewords to each vector, and the squared distance to the first."""
+    vectors, codebook = vectors.astype(float), codebook.astype(float)
+    distances = (vectors**2).sum(1)[:, None] + (codebook**2).sum(1) - 2 * vectors @ codebook.T
     return np.argsort(distances, axis=1, kind="stable")[:, :keep], distances.min(1)
 
 
-def tally(terms: Array, weights: Array) -> tuple[float, float]:
+def accumulate(terms: Array, weights: Array) -> tuple[float, float]:
     totals, start = np.zeros(2), 0
     clipped = np.c_[terms.clip(1 - 2**18, 2**18 - 1), weights.clip(1, 2**18 - 1)]
-    for stop in range(TALLY_FRAMES, len(terms), TALLY_FRAMES // 2):
+    for stop in range(ACCUMULATOR_FRAMES, len(terms), ACCUMULATOR_FRAMES // 2):
         totals, start = floored(totals + clipped[start:stop].sum(0), 1), stop
     return tuple(totals + clipped[start:].sum(0))
 
 
-def standardised(total: float, weight: float, voice: Arrays) -> float:
-    return saturated(rounded((divide(total, weight, 16) - int(voice["centre_q16"])) * int(voice["scale_q10"]), 10))
+def z_normalised(total: float, weight: float, parameters: Arrays) -> float:
+    return saturated(
+        rounded((divide(total, weight, 16) - int(parameters["centre_q16"])) * int(parameters["scale_q10"]), 10)
+    )
 
 
 def decision(recipe: Struct, raw_score_q10: float, doubt_q10: int, frames: int) -> float:

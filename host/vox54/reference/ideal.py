@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from vox54.analysis import CEPSTRUM_ONE, PREDICTED_ONE, Analysis
-from vox54.arrays import Array
-from vox54.frontend import FrontEnd
-from vox54.layers import ROW_LIMIT, Layer
+from vox54.base.arrays import Array
+from vox54.core.layers import FEATURE_LIMIT, Layer
+from vox54.frontend.front_end import FrontEnd
+from vox54.recipes.analysis import CEPSTRUM_ONE, PREDICTED_ONE, Analysis
 from vox54.reference.bit_true import dc_offsets, frames_of, scaled, statics_and_changes
 
 WHITE_NOISE = 2**-13  # the share of a frame's energy that linear prediction adds
@@ -84,11 +84,11 @@ class Trace(NamedTuple):
     logs: Array
     cepstra: Array
     predicted: Array
-    rows: Array
+    vectors: Array
 
 
-def trace(front_end: FrontEnd, samples: Array, spoken: Array) -> Trace:
-    """The whole front end. `spoken` is the fixed-point speech detector's decision at each frame."""
+def trace(front_end: FrontEnd, samples: Array, voiced: Array) -> Trace:
+    """The whole front end. `voiced` is the fixed-point speech detector's decision at each frame."""
     recipe, analysis, layout = front_end.recipe, front_end.recipe.analysis, front_end.bare["layout"]
     cleaned = dc(samples) if analysis.dc_removal else samples.astype(float)
     windowed = window(analysis, cleaned)
@@ -102,9 +102,9 @@ def trace(front_end: FrontEnd, samples: Array, spoken: Array) -> Trace:
     peaks_q8 = np.maximum.accumulate(levels_q8 + decay) - decay
     bands_q8 = (relative(analysis, logs) + logs[:, :-1].max(1, keepdims=True)) / np.log(2) * 256
     values = np.c_[cepstra, predicted, bands_q8[:, : recipe.count("mel")]]
-    statics, changes = statics_and_changes(front_end.bare, values, levels_q8, spoken, peaks_q8)
+    statics, changes = statics_and_changes(front_end.bare, values, levels_q8, voiced, peaks_q8)
     statics = less_running_mean(statics, layout["usual"]) if recipe.running_mean else statics
-    rows = scaled(layout, statics, changes).clip(-ROW_LIMIT, ROW_LIMIT)
+    vectors = scaled(layout, statics, changes).clip(-FEATURE_LIMIT, FEATURE_LIMIT)
     if recipe.pca:
-        rows = Layer.of(front_end.learnt, "ideal_projection")(rows).clip(-ROW_LIMIT, ROW_LIMIT)
-    return Trace(cleaned, windowed, power, logs, cepstra, predicted, rows)
+        vectors = Layer.of(front_end.learnt, "ideal_projection")(vectors).clip(-FEATURE_LIMIT, FEATURE_LIMIT)
+    return Trace(cleaned, windowed, power, logs, cepstra, predicted, vectors)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from vox54.arrays import Array
+from vox54.base.arrays import Array
 
 LOG2_QUARTIC_Q14 = -1285, 2546, -5245, 15745, 9584
 EXP2_CUBIC_Q14 = -650, 3788, -11331, 16384

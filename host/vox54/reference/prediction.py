@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vox54.arrays import Array, pad_to_even
+from vox54.base.arrays import Array, pad_to_even
 from vox54.reference.operators import bits, floored, mul_q31, rounded
 
 LIMIT = 0x3FFF0000

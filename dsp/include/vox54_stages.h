@@ -1,0 +1,131 @@
+/* The stages, in the order that a sample meets them. Each is described in its own file. */
+#ifndef VOX54_STAGES_H
+#define VOX54_STAGES_H
+
+#include "vox54.h"
+
+/* Samples to cepstra, FX_LANES frames at a time. */
+
+VOX54_API void vox54_remove_dc(vox54_dc *dc, fx_word *samples, int count);
+
+VOX54_API void vox54_start_framer(vox54_framer *framer);
+VOX54_API int vox54_fill_frames(vox54_framer *framer, const vox54_analysis *analysis, const fx_word *samples,
+                                int count);
+
+VOX54_API fx_longs vox54_window(const vox54_analysis *analysis, const vox54_framer *framer, fx_longs *windowed);
+
+VOX54_API fx_longs vox54_power_spectrum(const vox54_analysis *analysis, const fx_longs *windowed,
+                                        vox54_fft_scratch *scratch, fx_longs *power);
+
+VOX54_API void vox54_log_mel(const vox54_analysis *analysis, const fx_longs *power, fx_longs exponent,
+                             fx_longs *logs_q10);
+
+VOX54_API void vox54_mask(vox54_masker *masker, int bands, int frames, fx_longs *logs_q10);
+
+VOX54_API void vox54_cepstrum(const vox54_analysis *analysis, const fx_longs *logs_q10, vox54_frame *frames);
+
+VOX54_API void vox54_start_analyser(vox54_analyser *analyser);
+VOX54_API int vox54_analyse(vox54_analyser *analyser, const vox54_analysis *analysis, const fx_word *samples,
+                            int count);
+
+VOX54_API void vox54_predict(vox54_analyser *analyser, const vox54_recipe *recipe);
+VOX54_API void vox54_keep_bands(vox54_analyser *analyser, const vox54_recipe *recipe);
+
+/* Frames to rows, one at a time. */
+
+VOX54_API void vox54_remember(vox54_history *history, const vox54_frame *frame);
+VOX54_API void vox54_deltas(const vox54_history *history, const vox54_recipe *recipe, fx_word *out);
+VOX54_API void vox54_double_deltas(const vox54_history *history, const vox54_recipe *recipe, fx_word *out);
+
+VOX54_API int vox54_shifted_span(const vox54_sdc *sdc);
+VOX54_API void vox54_start_shifted_deltas(fx_word *past, const vox54_sdc *sdc);
+VOX54_API void vox54_shift_deltas(fx_word *past, const vox54_sdc *sdc, const vox54_history *history);
+VOX54_API void vox54_shifted_deltas(const fx_word *past, const vox54_sdc *sdc, fx_word *out);
+
+VOX54_API void vox54_start_detector(vox54_detector *detector);
+VOX54_API int vox54_detect(vox54_detector *detector, const vox54_recipe *recipe, const vox54_history *history);
+VOX54_API int vox54_sounds_like_speech(const vox54_detector *detector);
+
+VOX54_API void vox54_start_mean(vox54_running_mean *mean, const vox54_recipe *recipe);
+VOX54_API void vox54_remove_mean(vox54_running_mean *mean, fx_word *values, int count);
+
+VOX54_API int vox54_stream_values(const vox54_recipe *recipe);
+VOX54_API int vox54_unprojected_width(const vox54_recipe *recipe);
+VOX54_API void vox54_make_row(vox54_verifier *verifier, fx_word *row);
+
+/* Rows to a score, up to FX_LANES rows at a time. */
+
+#define VOX54_ROW_LIMIT 2047 /* of a row's values and a recipe's codewords */
+#define VOX54_ROW_PAIRS (VOX54_MAX_WIDTH / 2 + FX_LANES - 1)
+#define VOX54_LIFTED_PAIRS (VOX54_ROW_PAIRS + VOX54_MAX_WIDTH / 2)
+#define VOX54_SHORTLIST 3
+#define VOX54_NEVER (-0x10000000L) /* the log of a path that cannot be taken */
+
+/* Puts a row in each lane. `pairs` has room for VOX54_ROW_PAIRS. */
+FX_INLINE void vox54_gather_rows(fx_pairs *pairs, const fx_word *rows, int width, int count)
+{
+    int j;
+
+    for (j = 0; j < width / 2; j += FX_LANES)
+        fx_gather(pairs + j, (int)fx_lesser(FX_LANES, width / 2 - j), rows + 2 * j, width, count);
+}
+
+FX_INLINE fx_longs vox54_squared_length(const fx_pairs *pairs, int width)
+{
+    fx_longs sum = fx_all(0);
+    int j;
+
+    for (j = 0; j < width / 2; j++)
+        sum = fx_add(sum, fx_dot(pairs[j], pairs[j]));
+    return sum;
+}
+
+/* One output of a layer, for each row. */
+typedef struct {
+    fx_long lanes[FX_LANES];
+} vox54_unit;
+
+VOX54_API void vox54_apply(const vox54_layer *layer, const fx_pairs *in, vox54_unit *out);
+VOX54_API void vox54_project(const vox54_layer *layer, fx_word *rows, int count);
+
+typedef struct {
+    fx_long distance[FX_LANES]; /* squared, from each row to its nearest codeword */
+    fx_long index[VOX54_SHORTLIST][FX_LANES];
+} vox54_found;
+
+VOX54_API void vox54_find_nearest(const vox54_codebook *book, const fx_word *rows, int count, vox54_found *found);
+VOX54_API void vox54_find_shortlist(const vox54_codebook *book, const fx_word *rows, int count, vox54_found *found);
+
+VOX54_API void vox54_start_tally(vox54_tally *tally);
+VOX54_API void vox54_add_to_tally(vox54_tally *tally, fx_long term, fx_long weight);
+VOX54_API void vox54_tally_lanes(vox54_tally *tally, fx_longs terms, int count);
+VOX54_API fx_word vox54_standardise(const vox54_tally *tally, fx_word centre_q16, fx_word scale_q10);
+
+VOX54_API void vox54_lift_squares(fx_pairs *lifted, const fx_word *rows, int width, int count);
+VOX54_API fx_longs vox54_log_sum(const vox54_unit *logs_q10, int count);
+VOX54_API void vox54_match_mixture(const vox54_layer *background, const fx_pairs *lifted, vox54_claim *claims,
+                                   int claim_count, int count);
+
+VOX54_API void vox54_make_room(fx_word *steps, int words, int channels);
+VOX54_API void vox54_convolve(const vox54_convolution *layer, const fx_word *in, fx_word *out);
+
+/* A matcher is these two functions, and an entry in VOX54_MATCHERS. */
+typedef void vox54_match_rows(vox54_verifier *verifier, const fx_word *rows, int count);
+typedef fx_word vox54_score_claim(const vox54_recipe *recipe, const vox54_claim *claim);
+
+#define VOX54_DECLARE_MATCHER(id, name)              \
+    enum { VOX54_MATCHER_##name = id };              \
+    VOX54_API vox54_match_rows vox54_##name##_match; \
+    VOX54_API vox54_score_claim vox54_##name##_score;
+VOX54_MATCHERS(VOX54_DECLARE_MATCHER)
+
+VOX54_API int vox54_has_matcher(const vox54_recipe *recipe);
+VOX54_API vox54_match_rows vox54_match;
+VOX54_API vox54_score_claim vox54_raw_score, vox54_final_score;
+VOX54_API vox54_verdict vox54_verdict_after(const vox54_recipe *recipe, const vox54_claim *claim,
+                                            fx_long speech_frames);
+
+/* Every stage, on as many of the samples as fit the next frames. Returns how many it took. */
+VOX54_API int vox54_step(vox54_verifier *verifier, const fx_word *samples, int count);
+
+#endif

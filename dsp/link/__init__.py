@@ -1,1 +1,0 @@
-"""The C of a door unit, which ships in the package for `vox54 export`."""

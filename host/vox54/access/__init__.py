@@ -1,0 +1,1 @@
+"""Access control: levels, locks, keys, and the link to door units."""

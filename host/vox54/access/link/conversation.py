@@ -1,0 +1,191 @@
+"""The server's side of one line: the reply to each message."""
+
+import logging
+import secrets
+import struct
+import time
+from collections.abc import Generator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from vox54.access import admission
+from vox54.access.link.frames import BODY_BYTES, FROM_SERVER, FROM_UNIT, Cipher, Type
+from vox54.access.link.models import serialised
+from vox54.base.arrays import SCORE_ONE, Words
+from vox54.base.errors import Vox54Error
+from vox54.core import native
+from vox54.storage.access_tables import ENROLLING, UNANSWERED, Attempt, Invitation, Unit
+from vox54.storage.database import Database, transaction
+from vox54.storage.people import People
+from vox54.systems.system import System
+from vox54.verification.enrolment import read_segments
+from vox54.verification.listening import ENROLMENT_SECONDS, ample_to_enrol
+from vox54.verification.speakers import Speaker
+
+Message: TypeAlias = tuple[int, bytes]  # its type and body
+Exchange: TypeAlias = Generator[Message, Message, Message]  # yields each reply but the last, and is sent each request
+
+HELLO, CLAIM, RESULT = struct.Struct(">BII"), struct.Struct(">IH"), struct.Struct(">Bh")
+RANDOM_BYTES = 8
+PAUSE_SECONDS = 30  # between the messages of an attempt
+MOST_TAKES, LONGEST_TAKE = 200, 2**20  # the latter in bytes
+DENIED, WRONG_RECIPE = (Type.DENY, b"\0"), (Type.DENY, b"\1")
+
+log = logging.getLogger("vox54")
+
+
+@dataclass
+class _Attempt:
+    unit: Unit
+    counter: int
+    cipher: Cipher
+    number: int = 0  # of the next exchange
+    exchange: Exchange | None = None
+
+
+class Conversation:
+    """The state of one line, from one attempt to the next."""
+
+    def __init__(self, store: People) -> None:
+        self.store, self.proven_at = store, time.monotonic()  # when a unit last showed that it has its key
+        self._attempt: _Attempt | None = None
+        self._latest: tuple[bytes, bytes] = b"", b""
+        self._answered_at = 0.0
+
+    def reply(self, message: bytes) -> bytes | None:
+        """The reply to a message, or None if it is not authentic. One that comes again gets the same, to no effect."""
+        if time.monotonic() - self._answered_at > PAUSE_SECONDS:
+            self._attempt, self._latest = None, (b"", b"")
+        if message != self._latest[0]:
+            try:
+                reply = self._greet(message) if message[0] == Type.HELLO else self._continue(message)
+            except Vox54Error as error:
+                log.error("%s", error)
+                self._attempt = reply = None
+            if reply is None:
+                return None
+            self._latest, self._answered_at = (message, reply), time.monotonic()
+        return self._latest[1]
+
+    def _writing(self) -> AbstractContextManager[Database]:
+        return transaction(self.store.path, write=True)
+
+    def _greet(self, message: bytes) -> bytes | None:
+        if len(message) != HELLO.size:
+            return None
+        _, unit_id, counter = HELLO.unpack(message)
+        with transaction(self.store.path) as database:
+            unit = database.access.unit(unit_id)
+        if unit is None:
+            raise Vox54Error(f"a unit with no key here called, as number {unit_id}")
+        challenge = counter.to_bytes(4) + secrets.token_bytes(RANDOM_BYTES)
+        self._attempt = _Attempt(unit, counter, Cipher(unit.key, challenge))
+        return bytes([Type.CHALLENGE]) + challenge
+
+    def _continue(self, message: bytes) -> bytes | None:
+        if (
+            not (attempt := self._attempt)
+            or (body := attempt.cipher.unseal(FROM_UNIT, attempt.number, message)) is None
+        ):
+            return None
+        self.proven_at = time.monotonic()
+        try:
+            if attempt.exchange:
+                reply = attempt.exchange.send((message[0], body))
+            else:
+                attempt.exchange = self._claim(attempt, message[0], body)
+                reply = next(attempt.exchange)
+        except StopIteration as last:
+            reply, self._attempt = last.value, None
+        attempt.number += 1
+        return attempt.cipher.seal(FROM_SERVER, attempt.number - 1, *reply)
+
+    def _claim(self, attempt: _Attempt, kind: int, body: bytes) -> Exchange:
+        if kind != Type.CLAIM or len(body) < CLAIM.size:
+            return DENIED
+        (fingerprint, rate), unit = CLAIM.unpack_from(body), attempt.unit
+        name = admission.as_logged(body[CLAIM.size :].decode(errors="surrogateescape"))
+        with self._writing() as database:
+            tables = database.access
+            refusal = _revoked(database, unit) or (None if tables.advance(unit, attempt.counter) else "old-counter")
+            if invitation := None if refusal else tables.invitation(unit.name, name, time.time()):
+                entry = tables.open_entry(unit.resource, name, unit.name, ENROLLING)
+            else:
+                entry, begun = admission.begin(database, unit.resource, name, unit.name, refusal)
+        if invitation:
+            return (yield from self._enrol(unit, entry, invitation, rate))
+        if begun.reason != UNANSWERED:
+            return _answer(begun)
+
+        with transaction(self.store.path) as database:
+            speaker = database.speaker(name)
+        if speaker.system.fingerprint != fingerprint:
+            self._conclude(unit, entry, "wrong-recipe")
+            return WRONG_RECIPE
+        return (yield from self._verify(unit, entry, speaker))
+
+    def _verify(self, unit: Unit, entry: int, speaker: Speaker) -> Exchange:
+        model = serialised(speaker.model)
+        for start in range(0, len(model), BODY_BYTES):
+            kind, body = yield Type.MODEL, model[start : start + BODY_BYTES]
+            if kind != Type.NEXT:
+                break
+        code, score_q10 = RESULT.unpack(body) if kind == Type.RESULT and len(body) == RESULT.size else (-1, 0)
+        verdict = native.VERDICTS.get(code, "unit-fault")
+        if verdict == "accept" and score_q10 <= speaker.threshold_q10:
+            verdict = "unit-fault"
+        return self._conclude(unit, entry, verdict, score_q10 / SCORE_ONE if verdict in ("accept", "reject") else None)
+
+    def _conclude(self, unit: Unit, entry: int, verdict: str, score: float | None = None) -> Message:
+        with self._writing() as database:
+            concluded = admission.conclude(database, entry, _revoked(database, unit) or verdict, score)
+        return _answer(concluded)
+
+    def _enrol(self, unit: Unit, entry: int, invitation: Invitation, rate: int) -> Exchange:
+        takes, reason = (yield from _takes(System.named(invitation.recipe, invitation.phrase), rate)), "enrolled"
+        with transaction(self.store.path) as database:
+            current = database.access.invitation(unit.name, invitation.name, 0) == invitation
+        try:
+            if not current:
+                raise Vox54Error(f"the invitation to {invitation.name!r} was withdrawn, or used")
+            options = {"phrase": bool(invitation.phrase), "replace": bool(invitation.replacing)}
+            self.store.enroll(invitation.name, takes, recipe=invitation.recipe, rate=rate, **options)
+        except Vox54Error as error:
+            log.error("%s", error)
+            reason = "not-enrolled"
+        with self._writing() as database:
+            if reason == "enrolled":
+                database.access.spend(invitation)
+            _answer(database.access.close_entry(entry, reason))
+        return (Type.ENROLLED, b"") if reason == "enrolled" else DENIED
+
+
+def _revoked(database: Database, unit: Unit) -> str | None:
+    now = database.access.unit(unit.id)
+    return None if now and now.key == unit.key else "revoked-key"
+
+
+def _answer(attempt: Attempt) -> Message:
+    log.info("%s at %s, by %s: %s", attempt.name, attempt.resource, attempt.unit, attempt.reason)
+    return (Type.GRANT, b"") if attempt else DENIED
+
+
+def _takes(system: System, rate: int) -> Generator[Message, Message, list[Words]]:
+    """Asks for takes until they hold ample speech, or one is empty, or they reach a limit."""
+    takes: list[Words] = []
+    segments: list[Words] = []
+    room = 2 * ENROLMENT_SECONDS * rate  # bytes
+    while room > 0 and len(takes) < MOST_TAKES and not ample_to_enrol(system.recipe, segments):
+        take, (kind, body) = bytearray(), (yield Type.RECORD, b"")
+        while kind == Type.SAMPLES and body and len(take) < LONGEST_TAKE:
+            take += body
+            kind, body = yield Type.NEXT, b""
+        if len(take) < 2 or kind != Type.TAKEN:
+            break
+        takes.append(np.frombuffer(take, ">i2", len(take) // 2).astype(np.int16))
+        segments += read_segments(system, takes[-1], rate)
+        room -= len(take)
+    return takes

@@ -1,0 +1,1 @@
+"""Samples from files, pipes and microphones, and their augmentation for training."""

@@ -1,0 +1,1 @@
+"""What every other package needs: errors, array types, checks of arguments, parallel work and templates."""

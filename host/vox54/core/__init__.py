@@ -1,0 +1,1 @@
+"""The C core as Python calls, and its structs as Python data."""

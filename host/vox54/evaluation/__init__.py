@@ -1,0 +1,1 @@
+"""Trials, error rates, reports, studies, and inspection of the front end's stages."""

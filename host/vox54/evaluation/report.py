@@ -1,0 +1,87 @@
+"""The HTML page of an evaluation."""
+
+import io
+
+import numpy as np
+from markupsafe import Markup
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+from scipy.special import ndtri
+
+from vox54.base.arrays import Array
+from vox54.base.templates import Templates
+from vox54.evaluation import metrics
+from vox54.evaluation.results import Results
+
+render = Templates("vox54.evaluation").render
+
+GENUINE, IMPOSTOR = "#1f6fb2", "#c8551b"
+DET_TICKS = np.array([0.1, 0.5, 2, 5, 10, 20, 40, 60])
+MATRIX_LIMIT = 100  # people on each axis
+
+
+def render_report(evaluation: Results) -> str:
+    """The whole page."""
+    return render(
+        "report.html",
+        summary=evaluation.summary,
+        det=svg(_det_curve(evaluation)),
+        histograms=svg(_histograms(evaluation)),
+        speakers=evaluation.speakers[:MATRIX_LIMIT],
+        matrix=_matrix(evaluation),
+        cut_to=MATRIX_LIMIT if len(evaluation.people) > MATRIX_LIMIT else None,
+    )
+
+
+def svg(figure: Figure) -> Markup:
+    """The figure, to embed in a page. Matplotlib escapes the text in it."""
+    text = io.StringIO()
+    with rc_context({"svg.fonttype": "none"}):
+        figure.savefig(text, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))
+    return Markup(text.getvalue()[text.getvalue().index("<svg") :])
+
+
+def _deviate(rate: Array | float) -> Array:
+    return ndtri(np.clip(rate, 0.0005, 0.7))
+
+
+def _det_curve(evaluation: Results) -> Figure:
+    figure, summary = Figure((5, 4.4), layout="constrained"), evaluation.summary
+    axes, curve = figure.subplots(), metrics.curve(evaluation.scores, evaluation.genuine)
+    axes.plot(_deviate(curve.false_accepts), _deviate(curve.misses), color=GENUINE)
+    equal = _deviate(summary.equal_error_rate)
+    axes.plot(equal, equal, "o", color=GENUINE, label="equal errors", clip_on=False)
+    working = _deviate(summary.false_accept_rate), _deviate(summary.miss_rate)
+    axes.plot(*working, "D", color=IMPOSTOR, label="at the thresholds", clip_on=False)
+    limits, ticks = _deviate(np.array([0, 1])), (_deviate(DET_TICKS / 100), [f"{tick:g}" for tick in DET_TICKS])
+    axes.set(xlabel="False accepts, %", ylabel="Misses, %", xlim=limits, ylim=limits)
+    axes.set_xticks(*ticks)
+    axes.set_yticks(*ticks)
+    axes.grid(alpha=0.3)
+    axes.legend(loc="upper right")
+    return figure
+
+
+def _histograms(evaluation: Results) -> Figure:
+    figure, spoke = Figure((5, 4.4), layout="constrained"), np.isfinite(evaluation.scores)
+    axes, bins = figure.subplots(), np.histogram_bin_edges(evaluation.scores[spoke], 50).tolist()
+    for label, trials, colour in (
+        ("impostor", ~evaluation.genuine, IMPOSTOR),
+        ("genuine", evaluation.genuine, GENUINE),
+    ):
+        scores = evaluation.scores[trials & spoke]
+        axes.hist(scores, bins, weights=np.full(len(scores), 100 / trials.sum()), color=colour, alpha=0.6, label=label)
+    axes.axvline(np.median(evaluation.thresholds), color="black", linestyle="--", label="median threshold")
+    axes.set(xlabel="Score", ylabel="Share of those trials, %")
+    axes.legend()
+    return figure
+
+
+def _matrix(evaluation: Results) -> list[dict[str, object]]:
+    """A row for each person who spoke, with a cell for each name claimed."""
+    rows: list[dict[str, object]] = []
+    for person in np.unique(evaluation.actual)[:MATRIX_LIMIT]:
+        clips = evaluation.actual == person
+        accepted = evaluation.accepted[:MATRIX_LIMIT, clips].sum(1).tolist()
+        rows.append({"name": evaluation.people[person], "clips": int(clips.sum()), "accepted": accepted})
+    return rows

@@ -1,0 +1,36 @@
+"""What a study found, and the files that it is written to."""
+
+import csv
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from vox54.base.arguments import PathLike
+from vox54.base.parallel import each
+from vox54.evaluation.studies.rows import Row
+from vox54.evaluation.trials import Evaluation
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """The table of a study, and the evaluation behind each row."""
+
+    rows: list[Row]
+    evaluations: list[Evaluation]  # one for each row
+
+    @classmethod
+    def of(cls, variants: Sequence[dict[str, str]], evaluations: list[Evaluation]) -> "Study":
+        """From each variant's labels and evaluation."""
+        pairs = list(zip(variants, evaluations, strict=True))
+        return cls(each(lambda pair: Row.of(*pair, evaluations[0]), pairs, "Resampling"), evaluations)
+
+    def write(self, folder: PathLike) -> None:
+        """Writes study.csv, and study.html with the plots."""
+        from vox54.evaluation.studies.plots import render_study
+
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        Path(folder, "study.html").write_text(render_study(self.rows), encoding="utf-8")
+        with Path(folder, "study.csv").open("w", encoding="utf-8", newline="") as file:
+            writer = csv.DictWriter(file, list(self.rows[0].flat()))
+            writer.writeheader()
+            writer.writerows(row.flat() for row in self.rows)

@@ -1,0 +1,100 @@
+"""Runs the trials of every test clip against every enrolled speaker."""
+
+import csv
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+
+from vox54.audio import recordings
+from vox54.base.arguments import PathLike
+from vox54.base.arrays import Words
+from vox54.base.errors import Vox54Error
+from vox54.base.parallel import each
+from vox54.evaluation.results import Results
+from vox54.frontend.front_end import Segments
+from vox54.recipes.files import DEFAULT
+from vox54.systems.system import System
+from vox54.verification.enrolment import read_segments
+from vox54.verification.groups import enrol_all
+from vox54.verification.speakers import Speaker, canonical
+from vox54.verification.verifier import decide
+
+Clips: TypeAlias = dict[str, list[Path]]  # each person's
+
+
+class Evaluation(Results):
+    """The results of the trials, which can be written as files."""
+
+    def write_scores(self, path: PathLike) -> None:
+        """Writes a CSV file of every trial: speaker, clip, score, verdict."""
+        with Path(path).open("w", encoding="utf-8", errors="surrogateescape", newline="") as file:
+            writer = csv.writer(file)
+            writer.writerow(["speaker", "clip", "score", "verdict"])
+            for speaker, scores, verdicts in zip(self.speakers, self.scores.tolist(), self.accepted, strict=True):
+                for clip, score, accepted in zip(self.clips, scores, verdicts, strict=True):
+                    outcome = ("", "no-speech") if score == -np.inf else (score, "accept" if accepted else "reject")
+                    writer.writerow([as_text(speaker), as_text(str(clip)), *outcome])
+
+    def write_report(self, path: PathLike) -> None:
+        """Writes one self-contained HTML page, with a DET curve and histograms of the scores."""
+        from vox54.evaluation.report import render_report
+
+        Path(path).write_text(render_report(self), encoding="utf-8")
+
+
+def as_text(cell: str) -> str:
+    """The cell, marked as text if it starts like a formula, which a spreadsheet would run."""
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+
+
+def people_in(folder: PathLike) -> Clips:
+    """The audio files of each subfolder, by the person's name."""
+    people: Clips = {}
+    for name, clips in recordings.speakers_in(folder).items():
+        people.setdefault(canonical(name), []).extend(clips)
+    return people
+
+
+def require_trials(claimed: Clips, tested: Clips, enroll: PathLike, test: PathLike) -> None:
+    """Refuses folders that give no genuine trial, or no impostor trial."""
+    if not claimed.keys() & tested.keys() or len(claimed.keys() | tested.keys()) < 2:
+        raise Vox54Error(f"error rates need two people or more, and one with a subfolder in both {enroll} and {test}")
+
+
+def enrol_people(system: System, people: Clips, rate: int | None = None) -> list[Speaker]:
+    """Each person enrolled on their clips, as in a new store. `rate`, in Hz, is that of files with no header."""
+
+    def segments_of(name: str) -> Segments:
+        return [segment for clip in people[name] for segment in read_segments(system, clip, rate)]
+
+    return enrol_all(system, list(people), segments_of)
+
+
+def run_trials(speakers: Sequence[Speaker], tested: Clips, vectors_of: Callable[[Path], Words]) -> Evaluation:
+    """Tests every clip. `vectors_of` gives the (frames, width) feature vectors that the front end makes of one."""
+    clips = [clip for clips in tested.values() for clip in clips]
+    decisions = each(lambda clip: decide(speakers, vectors_of(clip)), clips, "Testing")
+    return Evaluation(
+        recipe=speakers[0].system.recipe.name,
+        speakers=[speaker.name for speaker in speakers],
+        thresholds=np.array([speaker.threshold for speaker in speakers]),
+        clips=clips,
+        clip_speakers=[name for name, clips in tested.items() for _ in clips],
+        scores=np.array([decided.scores for decided in decisions]).T,
+        accepted=np.array([decided.accepted for decided in decisions]).T,
+    )
+
+
+def evaluate(
+    enroll: PathLike, test: PathLike, *, recipe: PathLike = DEFAULT, phrase: bool = False, rate: int | None = None
+) -> Evaluation:
+    """Runs all trials. Both folders have one subfolder a speaker, and test speakers who are not enrolled are strangers.
+
+    Each trial gives what `verify` would, in a new store with the same people enrolled in order of name.
+    """
+    system, tested, claimed = System.named(recipe, phrase), people_in(test), people_in(enroll)
+    require_trials(claimed, tested, enroll, test)
+    speakers = enrol_people(system, claimed, rate)
+    return run_trials(speakers, tested, lambda clip: system.front_end.vectors(recordings.read(clip, system.rate, rate)))

@@ -1,0 +1,1 @@
+"""Recipes, which are settings, and the recipes and backgrounds that ship with vox54."""

@@ -1,0 +1,1 @@
+"""Export to C, with one package for each family of chips."""

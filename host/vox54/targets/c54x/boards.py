@@ -1,0 +1,61 @@
+"""The chips that vox54 targets, each on TI's starter kit."""
+
+from dataclasses import dataclass
+
+from vox54.base.errors import Vox54Error
+
+DEFAULT = "c5416"
+
+
+@dataclass(frozen=True)
+class Board:
+    name: str
+    mips: int
+    low_ram_end: int  # the RAM from 80h, which holds both code and data
+    upper_ram: bool  # on-chip data from 8000h, and far pages of code, which need far calls
+    rates: tuple[int, ...]  # of the codec, in Hz
+    channels: int
+    kit_folders: tuple[str, ...]  # of Code Composer's, that hold headers and libraries
+    libraries: tuple[str, ...]
+
+    @property
+    def number(self) -> int:
+        return int(self.name[1:])
+
+    def codec_rate(self, rate: int) -> int:
+        """The lowest that loses nothing of a recipe's."""
+        if rate > max(self.rates):
+            raise Vox54Error(
+                f"the {self.name}'s codec runs at up to {max(self.rates)} Hz, and the recipe needs {rate} Hz;"
+                " enrol with a recipe of a lower rate"
+            )
+        return min(offered for offered in self.rates if offered >= rate)
+
+
+C5402 = Board(
+    name="c5402",
+    mips=100,
+    low_ram_end=0x4000,
+    upper_ram=False,
+    rates=(16000,),
+    channels=1,
+    kit_folders=("cgtools", "dsk5402"),
+    libraries=("drv5402.lib", "dsk5402.lib", "rts.lib"),
+)
+C5416 = Board(
+    name="c5416",
+    mips=160,
+    low_ram_end=0x8000,
+    upper_ram=True,
+    rates=(6000, 8000, 12000, 24000, 48000),
+    channels=2,
+    kit_folders=("cgtools", "csl", "bios", "dsk5416"),
+    libraries=("dsk5416f.lib", "csl5416x.lib", "rts500EXT.lib"),
+)
+BOARDS = {board.name: board for board in (C5402, C5416)}
+
+
+def board_named(target: str) -> Board:
+    if target not in BOARDS:
+        raise Vox54Error(f"the target must be {' or '.join(BOARDS)}, not {target!r}")
+    return BOARDS[target]

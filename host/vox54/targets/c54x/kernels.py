@@ -1,0 +1,103 @@
+"""Runs the shipped assembly on the simulator, as the firmware would call it, and watches each stage."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from vox54.base.arrays import Array, Words
+from vox54.targets.c54x.layout import Constants, join_longs, split_longs
+from vox54.targets.c54x.machine import Machine, SimulationError
+from vox54.targets.c54x.memory import ASSEMBLY_CLAIM, Plan
+
+CYCLES_PER_CALL = 1_000_000  # far more than a hop takes
+OUTCOME = "score_q10", "verdict", "sum", "weight"
+
+
+class Kernels:
+    """One attempt against each of the plan's models, with memory laid out as the plan says."""
+
+    def __init__(self, plan: Plan, junk: int = 54) -> None:
+        self.plan, self.machine = plan, Machine(plan.board, plan.image.program, junk=junk)
+        self.verifier, self.resampler = plan.state_origin, plan.state_origin + plan.state["verifier"]
+        self.machine["sp"] = self.stack_top = self.claims = plan.data_origin + plan.stack_words
+        self.chunk = self.claims + ASSEMBLY_CLAIM * len(plan.models)
+        self.cycles = Counter[str]()  # by stage, since the caller last cleared it
+        self._taps: dict[str, list[Array]] = defaultdict(list)
+        self._stage, self._since = "control", 0
+
+        constants = Constants(self.chunk + plan.chunk + plan.ring_words)
+        for number, model in enumerate(plan.models.values()):
+            self.machine.write(self.claims + ASSEMBLY_CLAIM * number, [constants.place(model)])
+        self.recipe, self.filter = constants.place(plan.system.struct), constants.place(plan.bridge)
+        self.machine.write(constants.origin, constants.words)
+        readers = self._readers()
+        for label, stage in plan.image.stages.items():
+            self.machine.hook(self.machine.program.symbols[label], partial(self._enter, stage, readers.get(label)))
+
+    def call(self, function: str, *arguments: int) -> int:
+        self._enter("resampler" if "resample" in function else "control", None)
+        self.machine.cycle_limit = self.machine.cycles + CYCLES_PER_CALL
+        result = self.machine.call(f"vox54_c54x_{function}", *arguments)
+        self._enter("control", None)
+        return result
+
+    def start(self) -> None:
+        rate = split_longs(self.plan.codec_rate).tolist()
+        resampling = self.call("start_resampler", self.resampler, self.filter, self.recipe, *rate)
+        if not resampling or not self.call("start", self.verifier, self.recipe, self.claims, len(self.plan.models)):
+            raise SimulationError("the assembly refused the recipe or a model")
+
+    def listen(self, samples: Words) -> None:
+        """Up to a chunk of the codec's samples."""
+        self.machine.write(self.chunk, samples)
+        count = self.call("resample", self.resampler, self.chunk, len(samples))
+        self._taps["resampler"].append(self.machine.read(self.chunk, count))
+        self.call("listen", self.verifier, self.chunk, count)
+
+    def take_taps(self) -> dict[str, Array]:
+        """The words that each stage has made since the last time, end to end."""
+        taps, self._taps = self._taps, defaultdict(list)
+        return {stage: np.concatenate(parts) for stage, parts in taps.items()}
+
+    def outcome(self, number: int) -> dict[str, int]:
+        """The fields of vox54_outcome, for one model."""
+        claim = self.claims + ASSEMBLY_CLAIM * number
+        results = [self.call(function, self.verifier, claim) for function in ("score_q10", "decide")]
+        words = np.array(results).astype(np.int16).tolist()  # of a 16-bit result, C takes only the low word
+        return dict(zip(OUTCOME, [*words, *join_longs(self.machine.read(claim + 2, 4)).tolist()], strict=True))
+
+    def _enter(self, stage: str, reader: Callable[[], None] | None) -> None:
+        self.cycles[self._stage] += self.machine.cycles - self._since
+        self._stage, self._since = stage, self.machine.cycles
+        if reader:
+            reader()
+
+    def _readers(self) -> dict[str, Callable[[], None]]:
+        """By the label at which a stage's words are complete."""
+        recipe, analysis = self.plan.system.recipe, self.plan.system.recipe.analysis
+        bit_reversed = np.array([int(f"{n:09b}"[::-1], 2) for n in range(analysis.frame)])
+
+        def read(symbol: str, count: int) -> Words:
+            return self.machine.read(self.verifier + self.machine.program.symbols[symbol], count)
+
+        def tap(stage: str, words: Callable[[], Array]) -> Callable[[], None]:
+            return lambda: self._taps[stage].append(words())
+
+        def tap_cepstra() -> None:
+            self._taps["cepstrum"].append(read("NEWEST", 1 + analysis.cepstra)[1:])
+            self._taps["speech"].append(np.zeros(1, np.int16))
+
+        def tap_row() -> None:
+            self._taps["features"].append(read("ROW", recipe.width))
+            self._taps["speech"][-1][0] = 1
+
+        return {
+            "window": tap("dc", lambda: read("FRAME_SAMPLES", 1 + analysis.frame)),
+            "seed": tap("window", lambda: read("WINDOWED", analysis.fft)[bit_reversed]),
+            "log_mel": tap("fft", lambda: join_longs(read("POWERS", analysis.fft + 2)).view(np.uint32) / 2),
+            "cepstrum": tap("mel", lambda: join_longs(read("LOGS", 2 * analysis.bands + 2))),
+            "detect": tap_cepstra,
+            "match": tap_row,
+        }

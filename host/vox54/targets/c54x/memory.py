@@ -1,0 +1,257 @@
+"""Where an export lies in a board's memory, word by word, and whether it fits.
+
+From the bottom, on the chip: the interrupt vectors; the assembly; the stack, variables and constants; and as high as
+it can go, the state. That keeps the state out of the RAM block that the assembly runs in, where each read would cost a
+cycle. Compiled code lies in the C5416's far pages, or off the C5402. The recording takes the upper half of data memory.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from vox54.base.errors import Vox54Error
+from vox54.core.structs import Struct
+from vox54.frontend.resampling import filter_struct
+from vox54.systems.system import System
+from vox54.targets.c54x import estimates
+from vox54.targets.c54x.boards import C5416, Board
+from vox54.targets.c54x.image import KERNELS_ORIGIN, SOURCES, Image, beyond_assembly
+from vox54.targets.c54x.layout import state_words, words_of
+from vox54.targets.rendering import render
+from vox54.targets.sources import core_sources, link_sources
+
+VECTORS = 0x80
+UPPER_HALF, TOP = 0x8000, 0x10000
+ALIGNMENT = 512  # of the verifier
+LEAST_RECORDING = ALIGNMENT
+SPARE = 1024  # left for the user's own data, where there is a choice
+LINKER_SLACK = 32  # in case TI's assembler picks longer forms than GNU's
+FIRMWARE_VARIABLES = 24  # and a spare claim
+FAR_CODE = 0x28000  # the C5416's SARAM
+STARTUP_TABLES = 512  # stay in the first page, when code is far
+OFF_CHIP_HEAP = 1024  # for the C5402's board library
+PER_SPEAKER = 6 + 2  # a known answer, and a line of vox54_speakers
+ASSEMBLY_CLAIM = 8
+LINK_WORDS, LINK_STACK = 700, 256  # two frames, two keys and the structs around them; and the cipher's scratch
+
+
+@dataclass(frozen=True)
+class Item:
+    name: str
+    words: int
+    memory: str = "data"  # or "program", on the chip; or "off-chip"
+    basis: str = "counted"  # or "estimated"
+
+
+@dataclass(frozen=True)
+class Range:
+    name: str
+    page: int  # 0 is program memory, 1 is data
+    origin: int
+    length: int
+
+
+def _rounded_up(words: int, multiple: int) -> int:
+    return -(-words // multiple) * multiple
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    board: Board
+    system: System
+    models: Mapping[str, Struct]  # by name
+    assembly: bool
+    door: int = 0  # for a door unit, the words that it keeps for a model
+
+    @classmethod
+    def of(cls, board: Board, system: System, models: Mapping[str, Struct], assembly: bool = True) -> "Plan":
+        """With the assembly if it is wanted and can run the recipe."""
+        return cls(board, system, models, assembly and not beyond_assembly(board, system.recipe))
+
+    @property
+    def image(self) -> Image:
+        return Image.of(self.board, self.system.recipe)
+
+    @property
+    def codec_rate(self) -> int:
+        return self.board.codec_rate(self.system.rate)
+
+    @property
+    def bridge(self) -> Struct | None:
+        return filter_struct(self.codec_rate, self.system.rate)
+
+    @property
+    def chunk(self) -> int:
+        """The codec's samples in one hop."""
+        return self.system.recipe.analysis.hop * self.codec_rate // self.system.rate
+
+    @property
+    def ring_words(self) -> int:
+        """Room for the samples that come while a chunk is worked on."""
+        return self.board.channels << (3 * self.chunk // 2).bit_length()
+
+    @property
+    def stack_words(self) -> int:
+        return (256 if self.assembly else estimates.stack_words(self.system)) + LINK_STACK * bool(self.door)
+
+    @property
+    def heap_words(self) -> int:
+        return 0 if self.board.upper_ram else OFF_CHIP_HEAP
+
+    @cached_property
+    def _sizes_in_c(self) -> dict[str, int]:
+        values = {"recipe": self.system.recipe, "tables": self.system.struct, "bridge": self.bridge}
+        return state_words(render("vox54_limits.h", **values, assembly=False))
+
+    @property
+    def state(self) -> dict[str, int]:
+        """The words of the verifier and of the resampler."""
+        return {
+            name: self.image.program.symbols[f"{name.upper()}_WORDS"] if self.assembly else self._sizes_in_c[name]
+            for name in ("verifier", "resampler")
+        }
+
+    @property
+    def claim_words(self) -> int:
+        return ASSEMBLY_CLAIM if self.assembly else self._sizes_in_c["claim"]
+
+    @property
+    def _kernels_end(self) -> int:
+        words = sum(self.image.code_words().values()) + LINKER_SLACK if self.assembly else 0
+        return KERNELS_ORIGIN + _rounded_up(words, 2)
+
+    @property
+    def data_origin(self) -> int:
+        return self._kernels_end + self.board.upper_ram * (STARTUP_TABLES + self.door)
+
+    @cached_property
+    def _network(self) -> Struct | None:
+        """What the models of people trained together share."""
+        return next((self.system.matcher.joint_struct(model) for model in self.models.values()), None)
+
+    @cached_property
+    def _speaker_words(self) -> list[int]:
+        fixed = 1 + PER_SPEAKER + self.claim_words
+        return [words_of(model, self._network) + len(name.encode()) + fixed for name, model in self.models.items()]
+
+    @cached_property
+    def _data(self) -> list[Item]:
+        """What lies between the assembly and the state."""
+        shared = words_of(self.system.struct["shared"])
+        variables = FIRMWARE_VARIABLES + self.claim_words + estimates.LIBRARY_DATA
+        return [
+            Item("stack", self.stack_words, basis="estimated"),
+            Item("codec buffers", self.ring_words + self.chunk),
+            Item("firmware and library variables", variables, basis="estimated"),
+            Item("speakers", sum(self._speaker_words)),
+            Item("link", (LINK_WORDS + self.claim_words) * bool(self.door), basis="estimated"),
+            Item("room for a model", self.door),
+            Item("front end tables", words_of(self.system.struct) - shared),
+            Item("background", shared),
+            Item("network", words_of(self._network)),
+            Item("resampler's filter", words_of(self.bridge)),
+        ]
+
+    @property
+    def _state_words(self) -> int:
+        return _rounded_up(sum(self.state.values()), ALIGNMENT if self.assembly else 2)
+
+    @property
+    def _needed(self) -> int:
+        """The lowest address at which the state could end."""
+        return self.data_origin + sum(item.words for item in self._data) + self._state_words
+
+    @property
+    def _ceiling(self) -> int:
+        return TOP - LEAST_RECORDING if self.board.upper_ram else self.board.low_ram_end
+
+    @property
+    def spare_words(self) -> int:
+        """Negative if it does not fit."""
+        return self._ceiling - self._needed
+
+    @property
+    def state_end(self) -> int:
+        return min(self._ceiling, max(UPPER_HALF, _rounded_up(self._needed + SPARE, ALIGNMENT)))
+
+    @property
+    def state_origin(self) -> int:
+        return self.state_end - self._state_words
+
+    @property
+    def recording_origin(self) -> int:
+        return max(UPPER_HALF, self.state_end)
+
+    @property
+    def recording_words(self) -> int:
+        return min(TOP - self.recording_origin, 32767)
+
+    def ranges(self) -> list[Range]:
+        """For the linker. Off the C5402, code and data get different addresses, in case they share one RAM."""
+        resampler_origin, heap_origin = self.state_origin + self.state["verifier"], UPPER_HALF - self.heap_words
+        compiled = (FAR_CODE, FAR_CODE + UPPER_HALF) if self.board.upper_ram else (self.board.low_ram_end, heap_origin)
+        bounds = [
+            ("VECTORS", 0, VECTORS, KERNELS_ORIGIN),
+            ("KERNELS", 0, KERNELS_ORIGIN, self._kernels_end),
+            ("STARTUP", 0, self._kernels_end, self.data_origin),
+            ("COMPILED", 0, *compiled),
+            ("DATA", 1, self.data_origin, self.state_origin),
+            ("VERIFIER", 1, self.state_origin, resampler_origin),
+            ("RESAMPLER", 1, resampler_origin, self.state_end),
+            ("HEAP", 1, heap_origin, UPPER_HALF),
+            ("RECORDING", 1, self.recording_origin, TOP),
+        ]
+        return [Range(name, page, start, end - start) for name, page, start, end in bounds if end > start]
+
+    def items(self) -> list[Item]:
+        cold = "program" if self.board.upper_ram else "off-chip"
+        core = [path for path in core_sources(self.system.recipe) if path.suffix == ".c"]
+        core = [path for path in core if path.stem == "test_signal" or not self.assembly]
+        firmware = [
+            SOURCES / f"{name}.c" for name in ("firmware/firmware", "boards/dsk", f"boards/board_{self.board.name}")
+        ]
+        firmware += link_sources() if self.door else []
+        items = [
+            Item("registers", VECTORS),
+            *self._data,
+            Item("verifier", self.state["verifier"]),
+            Item("resampler", self.state["resampler"]),
+            Item("alignment", self._state_words - sum(self.state.values())),
+            Item("least recording", LEAST_RECORDING * self.board.upper_ram),
+            Item("vectors and codec interrupt", KERNELS_ORIGIN - VECTORS, "program"),
+            Item("assembly", self._kernels_end - KERNELS_ORIGIN, "program"),
+            Item("start-up tables", self.data_origin - self._kernels_end, "program", "estimated"),
+            Item("compiled C", estimates.code_words([*core, *firmware]) + estimates.LIBRARY_CODE, cold, "estimated"),
+        ]
+        return [item for item in items if item.words]
+
+    def most_speakers(self) -> int:
+        """How many models like these would fit."""
+        most = max(0, (self.spare_words + sum(self._speaker_words)) // max(self._speaker_words))
+        return min(most, self.system.matcher.joint_limit or most)
+
+    def require_fit(self) -> None:
+        if self.spare_words >= 0:
+            return
+        cures = []
+        if self.models and (most := self.most_speakers()):
+            cures.append(f"{most} of these {len(self.models)} speakers would fit: choose with --speaker")
+        elif (setting := self.system.matcher.size_setting) and (size := self._largest(*setting)):
+            cures.append(f"a recipe with {setting[0]} = {size} would fit one speaker")
+        if not self.assembly and self._on(self.board).spare_words >= 0:
+            cures.append("it would fit with the assembly")
+        if not self.board.upper_ram and self._on(C5416).spare_words >= 0:
+            cures.append("all of it fits --target c5416")
+        advice = "; ".join(cures) or "choose a smaller recipe"
+        raise Vox54Error(f"this is {-self.spare_words:,} words too large for the {self.board.name}; {advice}")
+
+    def _on(self, board: Board) -> "Plan":
+        return replace(Plan.of(board, self.system, self.models), door=self.door)
+
+    def _largest(self, setting: str, step: int) -> int:
+        """Of a setting that the background and the models grow in step with."""
+        size = self.system.recipe.settings()[setting]
+        growing = words_of(self.system.struct["shared"]) + max(self._speaker_words, default=self.door)
+        room = self.spare_words + sum(self._speaker_words) + self.door + words_of(self.system.struct["shared"])
+        largest = max(0, (room - 256) * size // max(growing, 1))
+        return largest // step * step

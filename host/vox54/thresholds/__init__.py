@@ -1,0 +1,1 @@
+"""What impostors score, and the thresholds that follow from it."""

@@ -1,0 +1,68 @@
+"""From what impostors score to a threshold. docs/design/thresholds.md gives the reasoning."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from vox54.base.arrays import Array
+from vox54.base.errors import Vox54Error
+from vox54.matchers.base import ImpostorDistribution, Matcher
+
+DEFAULT_FALSE_ACCEPTS = 0.01
+PRIOR_SPEAKERS_FOR_MEAN = 4  # the matcher's expectation counts as this many impostors heard
+PRIOR_SPEAKERS_FOR_STD = 8
+CAUTION = 0.2  # the share added to the standard deviation while no impostor has been heard; it fades as they are
+MOST_LOWERING = 0.55  # standard deviations by which impostors' scores can bring a threshold below the expected one
+CLEANER = 0.35  # standard deviations by which a lower expected mean marks someone as enrolled in a cleaner place
+
+
+def quantile(false_accepts: float) -> float:
+    """How many standard deviations above their mean this fraction of impostors score.
+
+    It is the logistic quantile, because their scores have a longer upper tail than a normal curve has.
+    """
+    return math.log(1 / false_accepts - 1) * math.sqrt(3) / math.pi
+
+
+def threshold(impostors: ImpostorDistribution, false_accepts: float) -> float:
+    """The score that this fraction of the impostors exceed."""
+    return impostors.mean + impostors.std * quantile(false_accepts)
+
+
+def is_informative(other: ImpostorDistribution, own: ImpostorDistribution) -> bool:
+    """Whether a person with the `other` prior can stand in for the impostors of one with the `own` prior.
+
+    Someone enrolled with much less echo and noise scores low for that alone, and says nothing of this site.
+    """
+    return other.mean > own.mean - CLEANER * own.std
+
+
+def calibrated(
+    matcher: Matcher, prior: ImpostorDistribution, cohort: Sequence[Array], site: Sequence[Array], false_accepts: float
+) -> ImpostorDistribution:
+    """The prior, updated by the scores of other enrolled people and of the site voices: an array for each person.
+
+    Either group can mislead: people may have enrolled elsewhere, or the site voices be unlike those who come to the
+    door. So the group that calls for the higher threshold prevails, and neither can lower it far. They cannot lower it
+    at all for a phrase, which impostors may know, or if the model was trained against them.
+    """
+    lowering = 0 if matcher.recipe.phrase or matcher.joint_limit else MOST_LOWERING
+    estimates = [_posterior(prior, group) for group in (cohort, site) if group] or [_posterior(prior, [])]
+    estimates.append(ImpostorDistribution(prior.mean - lowering * prior.std, prior.std))
+    return max(estimates, key=lambda estimate: threshold(estimate, false_accepts))
+
+
+def _posterior(prior: ImpostorDistribution, impostors: Sequence[Array]) -> ImpostorDistribution:
+    """Each impostor has a score for each of their segments, but counts once however long they speak."""
+    count, means = len(impostors), np.array([scores.mean() for scores in impostors])
+    squares = sum(np.mean((scores - means.mean()) ** 2) for scores in impostors)
+    mean = (PRIOR_SPEAKERS_FOR_MEAN * prior.mean + means.sum()) / (PRIOR_SPEAKERS_FOR_MEAN + count)
+    variance = (PRIOR_SPEAKERS_FOR_STD * prior.std**2 + squares) / (PRIOR_SPEAKERS_FOR_STD + max(count - 1, 0))
+    return ImpostorDistribution(float(mean), math.sqrt(variance) * (1 + CAUTION / (1 + count)))
+
+
+def require_rate(false_accepts: float) -> None:
+    """Refuses a false-accept rate, as a fraction, that thresholds cannot aim at."""
+    if not 1e-6 <= false_accepts <= 0.2:
+        raise Vox54Error(f"the false-accept rate must be from 0.000001 to 0.2 (0.01 is 1 %), not {false_accepts:g}")

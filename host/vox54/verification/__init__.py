@@ -1,0 +1,1 @@
+"""Enrolling, calibrating and deciding, for the store, `evaluate`, the door units and the tools alike."""

@@ -1,0 +1,95 @@
+"""From one person's recordings to a speaker. A `Group` then gives them a threshold."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from vox54.audio import recordings
+from vox54.audio.recordings import Source
+from vox54.base.arrays import SCORE_ONE, WORD_MAX, Words, to_words
+from vox54.base.errors import NotEnoughSpeechError, Vox54Error
+from vox54.frontend.front_end import Segments
+from vox54.matchers.base import ImpostorDistribution, SpeakerModel
+from vox54.systems.system import System
+from vox54.verification.speakers import Enrolled, Speaker
+
+NEEDED_TAKES = 2  # of a phrase
+LONGEST_PHRASE = 5  # seconds of speech
+KEPT_SEGMENTS = 12  # of each person
+
+
+def read_segments(system: System, source: Source, rate: int | None = None) -> list[Words]:
+    """The segments of one recording. `rate`, in Hz, is that of an array or of a file with no header."""
+    return system.front_end.segments(recordings.read(source, system.rate, rate))
+
+
+def enrol(name: str, system: System, segments: Segments, *, wideband: bool = False) -> Enrolled:
+    """A speaker whose threshold accepts nobody. If people are trained together, they have no model yet either."""
+    if system.recipe.phrase:
+        segments = _kept(system, _takes(name, system, segments))
+    seconds, needed = system.recipe.seconds(sum(map(len, segments))), system.recipe.vad.durations.needed
+    if seconds < needed:
+        raise NotEnoughSpeechError(
+            f"found {seconds:.1f} s of speech for {name}, and enrolment needs {needed} s; record more"
+        )
+    unknown = ImpostorDistribution(0, 0)
+    speaker = Speaker(name, system, {}, seconds, unknown, unknown, WORD_MAX, 0, wideband)
+    if not system.matcher.joint_limit:
+        speaker = with_model(speaker, segments, system.matcher.train(segments))
+    return Enrolled(speaker, _kept(system, segments))
+
+
+def with_model(speaker: Speaker, segments: Segments, model: SpeakerModel) -> Speaker:
+    """The speaker with a model that was trained on these segments, and with the prior and penalty that follow."""
+    matcher = speaker.system.matcher
+    prior = matcher.expected_impostors(segments, model)
+    penalty_q10 = int(to_words(matcher.duration_penalty * prior.std * SCORE_ONE))
+    return replace(speaker, parameters=model.parameters, prior=prior, impostors=prior, duration_penalty_q10=penalty_q10)
+
+
+def site_voices_in(system: System, sources: Sequence[Source], found: Sequence[Segments]) -> list[Segments]:
+    """The segments to keep of each person at the site, from those `found` in each of the sources.
+
+    If the recordings lie in several folders, each folder is one person. Otherwise each recording is.
+    """
+    parents = [source.parent if isinstance(source, Path) else None for source in sources]
+    in_subfolders = len(set(parents)) > 1
+    by_person: dict[Path | int, list[Words]] = defaultdict(list)
+    for n, (parent, segments) in enumerate(zip(parents, found, strict=True)):
+        by_person[parent if parent and in_subfolders else n] += segments
+    if not (voices := [kept for segments in by_person.values() if (kept := _kept(system, segments))]):
+        raise NotEnoughSpeechError("the site recordings hold too little speech; the thresholds are unchanged")
+    return voices
+
+
+def _takes(name: str, system: System, segments: Segments) -> Segments:
+    """Those of about the usual length: a cough, or two takes run together, is no take of the phrase."""
+    usual = sorted(map(len, segments))[len(segments) // 2] if segments else 0
+    if (seconds := system.recipe.seconds(usual)) > LONGEST_PHRASE:
+        raise Vox54Error(
+            f"{name} speaks for {seconds:.1f} s without a pause, and a phrase lasts up to {LONGEST_PHRASE} s;"
+            " pause for a second between takes, or enrol free speech"
+        )
+    takes = [segment for segment in segments if usual / 2 <= len(segment) <= usual * 2]
+    if len(takes) < NEEDED_TAKES:
+        raise NotEnoughSpeechError(
+            f"a phrase needs {NEEDED_TAKES} takes of like length, and {name} has {len(takes)};"
+            " give each its own file, or pause for a second between them"
+        )
+    return takes
+
+
+def _kept(system: System, segments: Segments) -> Segments:
+    """They are evenly spread, and each is long enough for a verdict, so short ones are joined."""
+    attempts: list[Words] = []
+    pending: list[Words] = []
+    for segment in segments:
+        pending.append(segment)
+        if system.recipe.seconds(sum(map(len, pending))) >= system.recipe.vad.durations.least:
+            attempts.append(np.concatenate(pending))
+            pending = []
+    count = min(len(attempts), KEPT_SEGMENTS)
+    return [attempts[n * len(attempts) // count] for n in range(count)]

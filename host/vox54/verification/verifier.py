@@ -1,0 +1,127 @@
+"""Verifying a claim, on a clip or on a stream. Every verdict here is the C core's own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from vox54.audio import recordings
+from vox54.audio.live import Heard, Live, Pipe
+from vox54.base.arrays import SCORE_ONE, Array, Words
+from vox54.base.errors import Vox54Error
+from vox54.core import native
+from vox54.systems.system import TELEPHONE_RATE
+from vox54.verification.listening import samples_of
+from vox54.verification.speakers import Speaker
+
+_CODES = {verdict: code for code, verdict in native.VERDICTS.items()}
+
+
+@dataclass(frozen=True)
+class Result:
+    """`verdict` is "accept", "reject" or "no-speech". A score above the threshold accepts; no-speech has none.
+
+    A result is true only if it accepts, so `if store.verify(...)` is safe.
+    """
+
+    speaker: str
+    verdict: str
+    score: float | None
+    threshold: float
+    speech_seconds: float
+    needed_seconds: float  # for a verdict
+
+    def __bool__(self) -> bool:
+        return self.verdict == "accept"
+
+
+class Decisions(NamedTuple):
+    """One clip's results as two (speakers,) arrays. With too little speech, every score is minus infinity."""
+
+    scores: Array
+    accepted: Array
+
+
+def _session(speakers: Sequence[Speaker]) -> native.Session:
+    return native.Session(speakers[0].system.struct, [speaker.model for speaker in speakers])
+
+
+def _decisions(session: native.Session) -> Decisions:
+    outcomes = session.outcomes()
+    scores = np.where(outcomes["verdict"] == _CODES["no-speech"], -np.inf, outcomes["score_q10"] / SCORE_ONE)
+    return Decisions(scores, outcomes["verdict"] == _CODES["accept"])
+
+
+def _results(session: native.Session, speakers: Sequence[Speaker]) -> list[Result]:
+    recipe, (scores, accepted) = speakers[0].system.recipe, _decisions(session)
+    seconds = recipe.seconds(session.speech_frames), recipe.vad.durations.least
+    return [
+        Result(speaker.name, "no-speech", None, speaker.threshold, *seconds)
+        if score == -np.inf
+        else Result(speaker.name, "accept" if passed else "reject", score, speaker.threshold, *seconds)
+        for speaker, score, passed in zip(speakers, scores.tolist(), accepted, strict=True)
+    ]
+
+
+def decide(speakers: Sequence[Speaker], vectors: Words) -> Decisions:
+    """Tests one clip against speakers of one system, from the (frames, width) feature vectors of its speech."""
+    session = _session(speakers)
+    session.match(vectors)
+    return _decisions(session)
+
+
+def verify_all(speakers: Sequence[Speaker], samples: Words) -> list[Result]:
+    """Tests one clip against speakers of one system, from its int16 samples at the system's rate."""
+    session = _session(speakers)
+    session.listen(samples)
+    return _results(session, speakers)
+
+
+def needs_wideband(speaker: Speaker) -> bool:
+    """Whether telephone-band audio would make the speaker's own voice score like an impostor's."""
+    return speaker.wideband and not speaker.system.judges_telephone_band
+
+
+def verify(speaker: Speaker, audio: Heard, rate: int | None, *, wideband_only: bool = False) -> Result:
+    """Tests audio as users give it. `rate`, in Hz, is that of an array or of a file with no header.
+
+    If the speaker needs wideband audio, a rejection of telephone-band audio means nothing, and an error says so in its
+    place. With `wideband_only`, such audio gets that error whatever it scores.
+    """
+    audio = audio if isinstance(audio, Live) else recordings.find(audio)
+    [result] = verify_all([speaker], samples_of(audio, speaker.system.front_end, rate))
+    in_question = result.verdict == "reject" or (wideband_only and result)
+    if in_question and needs_wideband(speaker) and _is_telephone_band(audio, rate):
+        raise Vox54Error(
+            f"the audio is telephone-band, which {speaker.system.recipe.name} cannot judge against a wideband"
+            f" enrolment; record at {speaker.system.rate} Hz or more, enrol over the same line, or use vq or neural"
+        )
+    return result
+
+
+def _is_telephone_band(audio: Heard, rate: int | None) -> bool:
+    if isinstance(audio, Live):
+        return isinstance(audio, Pipe) and audio.rate <= TELEPHONE_RATE
+    return recordings.lowest_rate(audio, rate) <= TELEPHONE_RATE
+
+
+class Verifier:
+    """One attempt, fed as the chip is: int16 samples at `rate` Hz, in chunks of any size. See `Store.verifier`."""
+
+    def __init__(self, speaker: Speaker) -> None:
+        self.rate = speaker.system.rate
+        self._speaker, self._session = speaker, _session([speaker])
+
+    def listen(self, samples: Words) -> None:
+        """Takes the next chunk: a one-dimensional int16 array."""
+        self._session.listen(samples)
+
+    @property
+    def heard_enough(self) -> bool:
+        """Whether there is ample speech for a verdict, or a phrase has ended."""
+        return self._session.heard_enough
+
+    def result(self) -> Result:
+        """The verdict on all that was heard. Act on it once: asking after every chunk gives an impostor many tries."""
+        return _results(self._session, [self._speaker])[0]

@@ -1,0 +1,61 @@
+"""Silence, noise, tones and too little speech are never accepted and never enrolled."""
+
+import numpy as np
+import pytest
+
+import vox54
+from tests.support.signals import extremes, not_speech
+from vox54.systems.system import System
+
+RECIPES = "vq", "vq-plain", "neural"
+
+
+def heard_as_speech(recipe, sounds):
+    front_end = System.named(recipe).front_end
+    least = front_end.struct()["least_frames"]
+    return [name for name, samples in sounds if len(front_end.vectors(samples)) >= least]
+
+
+@pytest.mark.parametrize("recipe", RECIPES)
+def test_synthetic_sounds_are_not_speech(recipe):
+    rate = System.named(recipe).rate
+    assert heard_as_speech(recipe, not_speech(rate)) == []
+    assert heard_as_speech(recipe, extremes(20 * rate).items()) == []
+
+
+@pytest.mark.parametrize(("name", "recipe"), [("1255", "vq"), ("plain", "vq-plain")])
+def test_real_noises_are_neither_accepted_nor_enrolled(shared, people, tmp_path, name, recipe):
+    for path in sorted((shared / "speech/noise").iterdir()):
+        noise = vox54.load(path, to_rate=16000)
+        for samples in (noise, np.resize(noise, 300 * 16000), np.tile(np.pad(noise, 16000), 5)):
+            assert not people.verify(name, samples, rate=16000), path.name
+            with pytest.raises(vox54.NotEnoughSpeechError):
+                vox54.Store(tmp_path / "new.db").enroll("noise", samples, recipe=recipe, rate=16000)
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("recipe", RECIPES)
+def test_other_people_and_languages_are_speech(shared, recipe):
+    rate = System.named(recipe).rate
+    folders = sorted((shared / "speech/phrase/options/test").iterdir())
+    if recipe == "neural":  # at 64 bands, one voice that repeats one word is as steady as a ring tone
+        folders = [folder for folder in folders if folder.name != "ar26"]
+    folders += sorted((shared / "speech/background").glob("[ao]*"))[::8]
+    sounds = [(folder.name, vox54.load(folder, to_rate=rate)) for folder in folders]
+    assert heard_as_speech(recipe, sounds) == [folder.name for folder in folders]
+
+
+@pytest.mark.parametrize("seconds", [0, 0.01, 1.4])
+def test_too_little_of_the_right_voice_gets_no_verdict(store, demo, seconds):
+    samples = vox54.load(demo / "enroll/john/1.ogg", to_rate=12000)[: int(seconds * 12000)]
+    result = store.verify("john", samples, rate=12000)
+    assert (result.verdict, result.score, bool(result)) == ("no-speech", None, False)
+
+
+def test_speech_is_found_in_a_long_wait(people, read):
+    speech = vox54.load(read / "test-5s/1255/138279-00.ogg", to_rate=12000)
+    wait = np.random.default_rng(54).normal(0, 20, 65 * 12000).astype(np.int16)
+    wait[30 * 12000 : 30 * 12000 + len(speech)] += speech
+    result = people.verify("1255", wait, rate=12000)
+    assert result.verdict == "accept"
+    assert 3 < result.speech_seconds < 5

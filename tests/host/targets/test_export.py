@@ -1,0 +1,81 @@
+import re
+
+import numpy as np
+import pytest
+
+import vox54
+from tests.support.compiling import make, output_of
+from vox54.cli.common import STATUS
+
+NAMES = [
+    '*/ #error "\\',
+    "??/",
+    "%n$(x)`y`'; DROP TABLE speakers; --",
+    "../../up",
+    "李小龙" * 40,
+    "\U0001f511" * 120,
+    "<b>&",
+]
+
+
+@pytest.mark.parametrize(("name", "rate"), [("1255", 12000), ("plain", 11025)])
+def test_the_exported_program_gives_the_very_score_of_the_host(people, read, tmp_path, name, rate):
+    people.export(tmp_path, speakers=[name])
+    assert "1 of 1 speakers agree" in make(tmp_path, ["-O2", "-Werror"])
+    verdicts, clips = set(), [*(read / "test-5s/1255").iterdir(), *sorted(read.glob("test-room/*/*"))[::20]]
+    for samples in [np.zeros(9, np.int16), *(vox54.load(clip, to_rate=rate) for clip in clips)]:
+        samples.tofile(tmp_path / "clip.raw")
+        host = people.verify(name, samples, rate=rate)
+        output = output_of(tmp_path / "example", name, tmp_path / "clip.raw", statuses=[STATUS[host.verdict]])
+        expected = [] if host.score is None else [host.score, host.threshold]
+        assert [float(number) for number in re.findall(r"-?\d+\.\d+", output)] == expected
+        verdicts.add(host.verdict)
+    assert verdicts == {"accept", "reject", "no-speech"}
+
+
+def test_the_core_needs_no_library_and_has_no_mutable_global(store, tmp_path):
+    store.export(tmp_path)
+    objects = [source.with_suffix(".o") for source in tmp_path.glob("vox54_core/*.c")]
+    flags = "CFLAGS=-O1 -ffreestanding -fno-stack-protector -fno-pic"
+    output_of("make", "-s", "-C", tmp_path, flags, *(path.relative_to(tmp_path) for path in objects))
+    symbols = re.findall(r" (\w) (\w+)$", output_of("nm", *objects), re.MULTILINE)
+    assert {kind for kind, _ in symbols} <= set("TtUr")
+    foreign = {name for kind, name in symbols if kind in "TU" and not name.startswith("vox54_")}
+    assert foreign <= {"memcpy", "memmove"}  # a compiler may copy a struct with these
+
+
+@pytest.mark.parametrize("array", ["twiddle_q13", "shared_words", "voice_offsets"])
+def test_the_known_answer_test_notices_a_wrong_table(store, tmp_path, array):
+    store.export(tmp_path)
+    for header in tmp_path.glob("vox54_*.h"):
+        table = rf"_{array}\[.*?\}}"
+        header.write_text(re.sub(table, lambda m: m[0].replace(" -", " "), header.read_text(), flags=re.DOTALL))
+    output_of("make", "-s", "-C", tmp_path, "CFLAGS=-O0", "vox54_known_answer")
+    assert "0 of 2 speakers agree" in output_of(tmp_path / "vox54_known_answer", statuses=[1])
+
+
+def test_any_name_stays_text(demo, tmp_path):
+    store, folder = vox54.Store(tmp_path / "voices.db"), tmp_path / "a/b/export"
+    for name in NAMES:
+        store.enroll(name, demo / "enroll/john")
+    assert store.export(folder) == NAMES
+    make(folder, ["-O0", "-Werror"])
+    (tmp_path / "empty.raw").touch()
+    for name in NAMES:
+        assert output_of(folder / "example", name, tmp_path / "empty.raw", statuses=[3]) == "no-speech\n"
+    assert [path.name for path in (tmp_path / "a").iterdir()] == ["b"]
+
+
+def test_exporting_again_keeps_the_files_that_users_edit(store, tmp_path):
+    store.export(tmp_path / "out")
+    (tmp_path / "out/example.c").write_text("mine")
+    store.export(tmp_path / "out", speakers=["john"])
+    assert (tmp_path / "out/example.c").read_text() == "mine"
+    assert "ljspeech" not in (tmp_path / "out/vox54_speakers.h").read_text()
+    assert (tmp_path / "out/vox54_speakers.h").stat().st_mode & 0o777 == 0o600
+
+
+def test_an_export_holds_one_recipe(people, tmp_path):
+    with pytest.raises(vox54.Vox54Error, match="choose people with --speaker"):
+        people.export(tmp_path / "out")
+    assert not (tmp_path / "out").exists()

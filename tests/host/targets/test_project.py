@@ -1,0 +1,146 @@
+"""The Code Composer project is whole and consistent. TI's tools have never read it."""
+
+import json
+import re
+from itertools import pairwise
+
+import pytest
+
+import vox54
+from tests.support.compiling import CC, output_of
+from tools.assets.assemble import link
+from vox54.targets.c54x.boards import BOARDS
+from vox54.targets.c54x.coff import read_program
+from vox54.targets.c54x.image import IMAGES, Image
+
+ON_CHIP = {"c5402": 0x4000, "c5416": 0x10000}
+
+
+def ranges(folder, target):
+    text = (folder / f"{target}.cmd").read_text()
+    found = re.findall(r"(\w+): +origin = (\w+), length = (\w+)", text)
+    assert set(re.findall(r"> (\w+) PAGE", text)) == {name for name, _, _ in found}
+    return {name: range(int(origin, 16), int(origin, 16) + int(length, 16)) for name, origin, length in found}
+
+
+@pytest.mark.parametrize("assembly", [True, False])
+@pytest.mark.parametrize("target", BOARDS)
+def test_the_memory_map_holds_what_the_profile_counts(store, tmp_path, target, assembly):
+    store.export(tmp_path, speakers=["john"], target=target, assembly=assembly)
+    memory, found = ranges(tmp_path, target), vox54.profile(target=target, assembly=assembly)
+    words = {item.name: item.words for item in found.memory}
+    assert all(low.stop <= high.start for low, high in pairwise(sorted(memory.values(), key=min)))
+    assert len(memory["VERIFIER"]) == words["verifier"]
+    assert len(memory["DATA"]) > sum(words[name] for name in ("stack", "speakers", "background", "front end tables"))
+    assert len(memory["COMPILED"]) > words["compiled C"]
+    assert 0x2000 <= memory["VERIFIER"].start < memory["RESAMPLER"].stop <= ON_CHIP[target]
+    if assembly:
+        assert (memory["VERIFIER"].start % 512, memory["RESAMPLER"].start % 128) == (0, 0)
+
+    header, *lines = (tmp_path / "test_clip.dat").read_text().splitlines()
+    assert header == f"1651 1 {memory['RECORDING'].start:x} 1 {len(lines):x}"
+    assert len(lines) <= len(memory["RECORDING"])
+
+
+@pytest.mark.parametrize("target", BOARDS)
+def test_the_project_and_the_makefile_build_the_same_files(store, tmp_path, target):
+    store.export(tmp_path, speakers=["john"], target=target)
+    project = (tmp_path / f"{target}.pjt").read_bytes()
+    assert project.count(b"\n") == project.count(b"\r\n")
+    sources = [name.replace("\\", "/") for name in re.findall(r'^Source="(.*)"', project.decode(), re.MULTILINE)]
+    command = output_of("make", "-sn", "-C", tmp_path, "-f", f"{target}.mak").split()
+    assert [word for word in command if (tmp_path / word).is_file()] == sources
+    assert ("-mf" in command, b" -mf " in project) == (target == "c5416",) * 2
+
+
+@pytest.mark.parametrize("image", IMAGES, ids=lambda image: image.path.stem)
+def test_the_exported_assembly_is_the_one_simulated(binutils, store, demo, tmp_path, image):
+    target = image.board.name
+    store.enroll("john", demo / "enroll/john", recipe="neural" if image.neural else "vq", replace=True)
+    store.export(tmp_path, speakers=["john"], target=target)
+    kernels, sources = ranges(tmp_path, target)["KERNELS"], [tmp_path / "vox54_core/kernels.asm"]
+    [section] = read_program(
+        link(BOARDS[target], sources, {".vox54": kernels.start}, "window", tmp_path / "out")
+    ).sections
+    assert section.words.tolist() == image.program.sections[0].words.tolist()
+    assert len(section.words) <= len(kernels)
+
+
+def test_one_define_hands_every_call_to_the_assembly(store, tmp_path):
+    store.export(tmp_path, target="c5416")
+    flags = "-std=c89", "-pedantic-errors", "-Werror", "-DVOX54_ASSEMBLY", f"-I{tmp_path}/vox54_core", "-nostdlib", "-r"
+    output_of(CC, *flags, tmp_path / "firmware.c", tmp_path / "vox54_core.c", "-o", tmp_path / "all.o")
+    wanted = {f"_{name}" for name in re.findall(r"U (vox54\w+)", output_of("nm", tmp_path / "all.o"))}
+    assert wanted == {name for name in Image(BOARDS["c5416"]).program.symbols if name.startswith("_vox54")}
+
+
+def test_what_does_not_fit_is_refused_with_what_would(cli, store, demo, recipe_file, tmp_path):
+    status, _, errors = cli("export", "-o", "door", "--target", "c5402")
+    assert (status, (tmp_path / "door").exists()) == (2, False)
+    assert "1 of these 2 speakers would fit: choose with --speaker; all of it fits --target c5416" in errors
+
+    settings = {"deltas": True, "loudness": True}
+    store.enroll("large", demo / "enroll", recipe=recipe_file('base = "vq-plain"', codebook_size=512, **settings))
+    size = int(
+        re.search(
+            r"codebook_size = (\d+) would fit",
+            cli("export", "-o", "door", "--target", "c5402", "--speaker", "large")[2],
+        )[1]
+    )
+    fits = [
+        vox54.profile(target="c5402", recipe=recipe_file('base = "vq-plain"', codebook_size=n, **settings)).fits
+        for n in (size, size + 12)
+    ]
+    assert fits == [True, False]
+
+
+def test_the_c5416_takes_as_many_speakers_as_the_profile_says(demo, tmp_path):
+    store, most = vox54.Store(tmp_path / "voices.db"), vox54.profile().most_speakers
+    for number in range(most + 1):
+        store.enroll(f"{number:07}", demo / "enroll/john/1.ogg")
+    store.export(tmp_path, speakers=[f"{number:07}" for number in range(most)], target="c5416")
+    memory = ranges(tmp_path, "c5416")
+    assert (
+        memory["DATA"].stop
+        <= memory["VERIFIER"].start
+        < memory["RECORDING"].start
+        < memory["RECORDING"].stop
+        == 0x10000
+    )
+    with pytest.raises(vox54.Vox54Error, match=f"{most} of these {most + 1} speakers would fit"):
+        store.export(tmp_path, target="c5416")
+
+
+def test_a_rate_above_the_codec_is_refused(recipe_file):
+    with pytest.raises(vox54.Vox54Error, match="codec runs at up to 16000 Hz, and the recipe needs 22050 Hz"):
+        vox54.profile(target="c5402", recipe=recipe_file('base = "vq-plain"', rate=22050, hop=220))
+
+
+def test_exporting_again_keeps_edits_and_needs_the_target(cli, store, tmp_path):
+    cli("export", "-o", "door", "--target", "c5416")
+    for name in ("firmware.c", "c5416.pjt", "board_c5416.c", "c5416.cmd"):
+        (tmp_path / "door" / name).write_text("mine")
+    assert "add --target c5416" in cli("export", "-o", "door")[2]
+    cli("export", "-o", "door", "--target", "c5416")
+    assert sorted(path.name for path in tmp_path.glob("door/*.*") if path.read_text() == "mine") == [
+        "board_c5416.c",
+        "c5416.pjt",
+        "firmware.c",
+    ]
+
+
+@pytest.mark.parametrize("target", BOARDS)
+def test_profile_says_how_it_knows_each_figure(cli, recipe_file, target):
+    found = json.loads(cli("profile", "--target", target, "--json")[1])
+    assert found["fits"]
+    assert found["cycles_per_frame"] == sum(stage["cycles"] for stage in found["stages"])
+    assert {stage["basis"] for stage in found["stages"]} == {"simulated"}
+    assert sum(stage["program_words"] for stage in found["stages"]) == len(
+        Image(BOARDS[target]).program.sections[0].words
+    )
+    if target == "c5402":
+        assert found["data_words"] + found["program_words"] + found["spare_words"] == 16384
+
+    output = cli("profile", "--target", target, "--recipe", recipe_file('base = "vq-plain"', fft=1024))[1]
+    assert "without the assembly: it needs fft = 512, not 1024" in output
+    assert "simulated" not in output

@@ -1,0 +1,1 @@
+"""Makes the other generated files that are committed: the assembled images and the demo clips."""

@@ -1,0 +1,46 @@
+"""Synthesises the clips in demo/. It needs `pip install piper-tts huggingface_hub soundfile soxr`."""
+
+from pathlib import Path
+
+import numpy as np
+import soundfile
+import soxr
+from huggingface_hub import hf_hub_download
+from piper import PiperVoice
+
+DEMO = Path(__file__).resolve().parents[2] / "demo"
+RATE = 16000
+VOICES = {
+    "ljspeech": "en/en_US/ljspeech/medium/en_US-ljspeech-medium",
+    "john": "en/en_US/john/medium/en_US-john-medium",
+    "cori": "en/en_GB/cori/high/en_GB-cori-high",
+}
+STRANGER = "cori"
+ENROLMENT = (
+    "The workshop opens at seven, when the first delivery van backs up to the yellow door. We check each crate against"
+    " the order, weigh the heavy ones, and stack the rest beside the north wall. By noon the shelves are usually full.",
+    "A good measurement starts with a quiet room and a steady hand. Watch the needle, write the number down, and then"
+    " do it all again. If the two figures disagree, choose neither, because something has surely shifted.",
+)
+ATTEMPTS = (
+    "Good morning. Please let me into the laboratory, as I left my notebook there last night.",
+    "It has been raining since breakfast, and I would very much like to come in from the cold.",
+)
+
+
+def say(voice: PiperVoice, text: str, path: Path) -> None:
+    samples = np.concatenate([np.pad(sentence.audio_float_array, (2000, 3000)) for sentence in voice.synthesize(text)])
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with soundfile.SoundFile(path, "w", RATE, 1) as file:
+        file.comment = "Synthetic speech, made with Piper"
+        file.write(soxr.resample(samples / 2, voice.config.sample_rate, RATE))
+
+
+if __name__ == "__main__":
+    for name, model in VOICES.items():
+        voice = PiperVoice.load(
+            *(hf_hub_download("rhasspy/piper-voices", model + end) for end in (".onnx", ".onnx.json"))
+        )
+        for folder, texts in (("enroll", () if name == STRANGER else ENROLMENT), ("test", ATTEMPTS)):
+            for number, text in enumerate(texts, 1):
+                say(voice, text, DEMO / folder / name / f"{number}.ogg")

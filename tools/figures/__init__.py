@@ -1,0 +1,1 @@
+"""Measures error rates and costs on the chip, and writes the pages of docs/results/."""

@@ -1,0 +1,1 @@
+"""Trains the backgrounds and the network that ship with vox54."""
