@@ -1,11 +1,13 @@
 import os
 import re
 import shutil
+from collections import Counter
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 import vox54
+from tests.support.readers import link_real_people, write_demo_voices
 from tools.assets.assemble import TOOLS, link
 from tools.sets import ROOT, SHARED, SPEECH
 from vox54.cli import run
@@ -16,6 +18,16 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_unconfigure(config):
+    """Ends the run by saying what was skipped."""
+    reporter = config.pluginmanager.get_plugin("terminalreporter")
+    if reporter and (skipped := reporter.stats.get("skipped")):
+        reporter.write_line(f"{len(skipped)} tests were skipped:")
+        for reason, count in Counter(report.longrepr[2] for report in skipped).most_common():
+            reporter.write_line(f"{count:6} for want of {reason.removeprefix('Skipped: it needs ')}")
+        reporter.write_line("`.ci/run` installs the tools on Debian and runs every test. It needs the corpora too.")
 
 
 @pytest.fixture(scope="session")
@@ -31,7 +43,7 @@ def needs():
 
 @pytest.fixture(scope="session")
 def shared(needs):
-    needs(SPEECH.is_dir(), "the real speech in ../shared")
+    needs(SPEECH.is_dir(), "the speech corpora, in ../shared")
     return SHARED
 
 
@@ -65,12 +77,26 @@ def demo():
 
 
 @pytest.fixture(scope="session")
-def people(read, tmp_path_factory):
-    """Three real people, one of them also under vq-plain. Tests share it, so they must not change it."""
+def readers(tmp_path_factory):
+    """The folder that tests/support/readers.py describes."""
+    folder = tmp_path_factory.mktemp("readers")
+    (link_real_people if SPEECH.is_dir() else write_demo_voices)(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def attempts(readers):
+    """Two clips of the reader `a`, and two of each of the others."""
+    return [clip for person in sorted(readers.glob("test/*")) for clip in sorted(person.iterdir())[:2]]
+
+
+@pytest.fixture(scope="session")
+def people(readers, tmp_path_factory):
+    """Three of the readers, with `a` also enrolled as `plain` under vq-plain. Tests must not change it."""
     store = vox54.Store(tmp_path_factory.mktemp("people") / "voices.db")
-    for name in ("1255", "1272", "1462"):
-        store.enroll(name, read / "enroll" / name)
-    store.enroll("plain", read / "enroll/1255", recipe="vq-plain")
+    for name in "abc":
+        store.enroll(name, readers / "enroll" / name)
+    store.enroll("plain", readers / "enroll/a", recipe="vq-plain")
     return store
 
 

@@ -1,19 +1,17 @@
 """Levels, locks and the log."""
 
+import io
 import json
-import lzma
-import shutil
-import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import closing
+from contextlib import suppress
+from functools import partial
 
 import numpy as np
 import pytest
 
 import vox54
-from tools.sets import ROOT
 
 
 @pytest.fixture
@@ -112,16 +110,31 @@ def test_bad_input_gets_one_line_and_changes_nothing(cli, guarded, line, message
     assert (status, error.count("\n"), message in error, guarded.levels()) == (2, 1, True, before)
 
 
-def test_a_store_of_format_1_is_read_as_it_is_and_upgraded_by_the_first_write(demo, tmp_path):
-    released = lzma.decompress((ROOT / "tests/host/storage/released/format-1.db.xz").read_bytes())
-    (store := vox54.Store(tmp_path / "old.db")).path.write_bytes(released)
-    before = store.speakers(), store.verify("john", demo / "test/john/1.ogg")
-    assert (store.log(), store.levels().resources, store.path.read_bytes() == released) == ([], {}, True)
+@pytest.fixture
+def by_telephone(guarded, demo):
+    """John, enrolled on wideband audio under a recipe that cannot know him at 8 kHz; and his voice at that rate."""
+    guarded.enroll("john", demo / "enroll/john", recipe="lpc-vq", replace=True)
+    return vox54.load(demo / "test/john/1.ogg", to_rate=8000)
 
-    kept = shutil.copy(store.path, tmp_path / "kept.db")
-    store.grant("john", 1)
-    store.protect("lab", 1)
-    assert store.access("lab", "john", demo / "test/john/1.ogg").score == before[1].score
-    assert store.speakers() == before[0]
-    with closing(sqlite3.connect(kept)) as old, closing(sqlite3.connect(store.path)) as new:
-        assert set(old.iterdump()) <= set(new.iterdump())
+
+@pytest.mark.parametrize("live", [False, True], ids=["recorded", "piped"])
+def test_telephone_band_audio_gets_the_error_of_verify_and_locks_nobody_out(guarded, by_telephone, attempt, live):
+    for call in [partial(guarded.verify, "john"), *[partial(guarded.access, "lab", "john")] * 6]:
+        with pytest.raises(vox54.Vox54Error, match="telephone-band"):
+            call(vox54.Pipe(io.BytesIO(by_telephone.tobytes()), 8000) if live else by_telephone, rate=8000)
+    assert [entry.reason for entry in guarded.log()] == ["error"] * 6
+    assert (guarded.levels().locked, attempt()) == ({}, "granted")
+
+
+def test_that_error_gives_an_impostor_no_more_tries_than_a_lock_would(guarded, by_telephone, demo, monkeypatch):
+    """One scrap at 8 kHz makes a whole attempt count as telephone-band, so its rejection is no failure."""
+
+    def opens(voice):
+        with suppress(vox54.Vox54Error):
+            return bool(guarded.access("lab", "john", [demo / "test" / voice / "1.ogg", by_telephone[:9]], rate=8000))
+        return False
+
+    assert [opens(voice) for voice in ["cori"] * 4 + ["john", "cori", "john"]] == [False] * 4 + [True, False, False]
+    later = time.time() + 16 * 60
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert opens("john")

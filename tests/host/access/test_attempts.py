@@ -9,7 +9,6 @@ import pytest
 
 import vox54
 from tests.support.doors import Door, messages
-from tools.sets import PHRASES
 from vox54.access.link import conversation
 from vox54.access.link.frames import Type, framed
 from vox54.access.link.models import serialised
@@ -31,8 +30,12 @@ def is_a(kind, frame):
 
 
 @pytest.mark.parametrize("recipe", BUILT_IN)
-def test_each_recipes_model_gives_the_score_of_the_pc(guarded, read, recipe):
-    enroll, test = PHRASES["zoom-in"] if recipe == "dtw" else (read / "enroll", read / "test-15s")
+def test_each_recipes_model_gives_the_score_of_the_pc(guarded, readers, recipe):
+    enroll, test = (
+        (readers / "word/enroll", readers / "word/test")
+        if recipe == "dtw"
+        else (readers / "enroll", readers / "test-long")
+    )
     name, other = sorted(folder.name for folder in enroll.iterdir())[1:3]
     for person in (name, other)[: 1 + (recipe == "hybrid-nn")]:
         guarded.enroll(person, enroll / person, recipe=recipe)
@@ -204,14 +207,14 @@ def test_the_server_survives_any_true_message(guarded, door):
     assert not any(guarded.log())
 
 
-def test_enrolment_through_the_unit(guarded, door, read, monkeypatch):
-    speech = vox54.load(read / "enroll/1272", to_rate=12000)
+def test_enrolment_through_the_unit(guarded, door, readers, monkeypatch):
+    speech = vox54.load(readers / "enroll/c", to_rate=12000)
     assert door.attempt("new", speech) == "denied"
     guarded.invite("new", "front")
     assert [door.attempt("new", part) for part in (speech[:50000], speech, speech)] == ["denied", "enrolled", "denied"]
     assert reasons(guarded) == ["unknown-name", "not-enrolled", "enrolled", "no-level"]
     guarded.grant("new", 2)
-    assert door.attempt("new", vox54.load(read / "test-15s/1272", to_rate=12000)) == "opened"
+    assert door.attempt("new", vox54.load(readers / "test-long/c", to_rate=12000)) == "opened"
 
     guarded.invite("late", "front", recipe="neural")
     assert door.attempt("late", speech, on_prompt=lambda: guarded.invite("other", "front")) == "denied"

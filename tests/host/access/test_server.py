@@ -12,7 +12,6 @@ import pytest
 
 import vox54
 from tools.benchmarks.wires import cable, serving
-from tools.sets import PHRASES
 from vox54.access.link import server as limits
 from vox54.access.link import unit
 from vox54.access.link.lines import address_of
@@ -40,8 +39,8 @@ def test_the_commands(cli, guarded, demo, tmp_path):
     assert [path.stat().st_mode & 0o777 for path in (tmp_path / "front.key", guarded.path)] == [0o600] * 2
 
 
-def test_a_phrase_is_enrolled_and_verified_at_a_unit(shared, guarded, tmp_path):
-    enroll, test = (folder / "ar02" for folder in PHRASES["open"])
+def test_a_phrase_is_enrolled_and_verified_at_a_unit(readers, guarded, tmp_path):
+    enroll, test = readers / "word/enroll/a", readers / "word/test/a"
     guarded.invite("word", "front", recipe="dtw")
     with vox54.Server(guarded, ":0") as server:
         door = vox54.Unit(tmp_path / "front.key", server=server.address, recipe="dtw")

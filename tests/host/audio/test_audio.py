@@ -47,15 +47,18 @@ def test_someone_enrolled_by_telephone_gets_verdicts_there(store, demo):
     assert store.verify("caller", other, rate=8000).verdict == "reject"
 
 
-def test_an_mp3_is_whole_across_blocks(shared):
-    path = shared / "formats/saved/id3.mp3"
+def test_an_mp3_is_whole_across_blocks(demo, tmp_path):
+    soundfile.write(path := tmp_path / "clip.mp3", *soundfile.read(demo / "enroll/john/1.ogg"))
     assert np.abs(vox54.load(path, to_rate=16000) - soundfile.read(path)[0] * 32768).max() <= 1
 
 
 @pytest.mark.parametrize("kept", [0, 128])
-def test_a_stream_has_the_samples_of_load(shared, monkeypatch, kept):
+def test_a_stream_has_the_samples_of_load(demo, tmp_path, monkeypatch, kept):
     monkeypatch.setattr(recordings, "KEPT_BLOCKS", kept)
-    clips = [shared / "formats/saved" / name for name in ("stereo-right-only.flac", "clipped-12db.flac", "memo.m4a")]
+    speech, rate = soundfile.read(demo / "test/john/1.ogg")
+    soundfile.write(tmp_path / "right-only.flac", np.c_[0 * speech, speech], rate)
+    soundfile.write(tmp_path / "hot.wav", 4 * speech, 44100, "FLOAT")
+    clips = [tmp_path, demo / "test/cori"]
     np.testing.assert_array_equal(vox54.features(clips).values, vox54.mfcc(vox54.load(clips)))
 
 

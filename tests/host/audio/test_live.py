@@ -13,7 +13,6 @@ import soundfile
 
 import vox54
 from tools.benchmarks.wires import cable
-from tools.sets import PHRASES
 
 VOX54 = sys.executable, "-m", "vox54"
 
@@ -36,10 +35,10 @@ def test_it_ends_with_the_input_or_its_patience(store, voices):
     assert pipe.file.tell() < 2 * 11 * 8000
 
 
-def test_enrolment_stops_at_40_s_of_speech_or_five_takes(read, tmp_path):
-    store, speech = vox54.Store(tmp_path / "voices.db"), vox54.load(read / "enroll/1272", to_rate=16000)
+def test_enrolment_stops_at_40_s_of_speech_or_five_takes(readers, tmp_path):
+    store, speech = vox54.Store(tmp_path / "voices.db"), vox54.load(readers / "enroll/b", to_rate=16000)
     assert 37 < store.enroll("free", piped(np.tile(speech, 3), 16000)).speech_seconds < 42
-    takes = [np.pad(vox54.load(take, to_rate=16000), 8000) for take in sorted((PHRASES["open"][1] / "ar02").iterdir())]
+    takes = [np.pad(vox54.load(take, to_rate=16000), 8000) for take in sorted((readers / "word/test/a").iterdir())]
     assert (len(takes), store.enroll("word", piped(np.concatenate(takes), 16000), phrase=True).takes) == (7, 5)
 
 

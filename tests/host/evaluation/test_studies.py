@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 import vox54
-from tools.sets import PHRASES
 from vox54.audio import recordings
 from vox54.evaluation.studies.runner import with_noise
 from vox54.frontend.front_end import FrontEnd
@@ -18,8 +17,8 @@ def folders(demo):
     return demo / "enroll", demo / "test"
 
 
-def test_each_row_is_what_evaluate_gives(shared, recipe_file):
-    enroll, test = PHRASES["open"]
+def test_each_row_is_what_evaluate_gives(readers, recipe_file):
+    enroll, test = readers / "word/enroll", readers / "word/test"
     found = vox54.study(enroll, test, recipes="vq-plain", vary={"frame/hop": [(330, 110), (256, 128)]}, phrase=True)
     alone = vox54.evaluate(enroll, test, recipe=recipe_file('base = "vq-plain"', frame=256, hop=128), phrase=True)
     first, second = found.rows

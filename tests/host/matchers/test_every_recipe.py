@@ -10,7 +10,7 @@ import vox54
 from tests.support.compiling import make, output_of
 from tests.support.signals import extremes, not_speech
 from tools.figures.floating import both_scores
-from tools.sets import PHRASES
+from tools.sets import PHRASES, SPEECH
 from vox54.cli.common import STATUS
 from vox54.recipes.files import BUILT_IN
 from vox54.systems.system import System
@@ -24,8 +24,8 @@ every_case = pytest.mark.parametrize(
 
 
 @pytest.fixture
-def folders(read, phrase):
-    return PHRASES["zoom-in"] if phrase else (read / "enroll", read / "test-15s")
+def folders(readers, phrase):
+    return (readers / "word/enroll", readers / "word/test") if phrase else (readers / "enroll", readers / "test-long")
 
 
 @every_case
@@ -62,31 +62,32 @@ def test_from_enrolment_to_the_very_score_in_c(cli, tmp_path, folders, recipe, p
 
 
 @every_case
-def test_the_c_equals_the_bit_true_model(read, recipe, phrase):
-    speech = vox54.load(read / "test-5s/1272", to_rate=12000)[: 12000 * (1 if phrase else 8)]
+def test_the_c_equals_the_bit_true_model(readers, recipe, phrase):
+    speech = vox54.load(readers / "test/b", to_rate=12000)[: 12000 * (1 if phrase else 8)]
     for samples in (speech, np.concatenate([speech, *extremes(3000).values()])):
         found = vox54.check(samples, recipe=recipe, phrase=phrase, rate=12000)
         assert (found.mismatches, found.stages[-1].name) == (0, "score")
 
 
 @pytest.mark.parametrize("recipe", ["sdc-gamma", "mfcc-chmm", "dtw", "hybrid-nn", "neural"])
-def test_and_on_speech_longer_than_a_tally(shared, recipe):
-    assert vox54.check(shared / "speech/lossless", recipe=recipe).mismatches == 0
+def test_and_on_speech_longer_than_an_accumulator(readers, recipe):
+    assert vox54.check(readers / "minutes", recipe=recipe).mismatches == 0
 
 
 @pytest.mark.parametrize(("recipe", "phrase"), [(name, name == "dtw") for name in BUILT_IN])
-def test_fixed_point_scores_are_near_the_float_ones(folders, recipe, phrase):
-    """Noise of a fortieth of strangers' spread widens it by a part in 3,000. `make recipes` has the error rates."""
+def test_fixed_point_scores_are_near_the_float_ones(read, recipe, phrase):
+    """Noise of a fortieth of impostors' deviation widens it by a part in 3,000. docs/results/ has the error rates."""
+    folders = PHRASES["zoom-in"] if phrase else (read / "enroll", read / "test-15s")
     fixed, floating, genuine = both_scores(System.named(recipe), *folders, people=4)
     scored, noise = np.isfinite(fixed), 1 / 20 if recipe == "neural" else 1 / 40  # its weights have 8 bits
     assert np.std(fixed[scored] - floating[scored]) < np.std(floating[scored & ~genuine]) * noise
 
 
 @every_case
-def test_no_noise_or_tone_is_accepted(shared, tmp_path, folders, recipe, phrase):
+def test_no_noise_or_tone_is_accepted(tmp_path, folders, recipe, phrase):
     store, seconds = vox54.Store(tmp_path / "voices.db"), 1.2 if phrase else 6
     store.enroll("one", sorted(folders[0].iterdir())[0], recipe=recipe, phrase=phrase)
-    noises = {path.name: vox54.load(path, to_rate=12000) for path in (shared / "speech/noise").iterdir()}
+    noises = {path.name: vox54.load(path, to_rate=12000) for path in SPEECH.glob("noise/*")}
     accepted = []
     for name, samples in [*not_speech(12000, 6), *noises.items(), *extremes(72000).items()]:
         verifier = store.verifier("one")

@@ -44,10 +44,10 @@ def test_any_network_gives_the_same_words_everywhere(speech, shapes, shifts, see
     assert compare(Kernels(plan_of(system, vectors[:50], vectors[50:]), seed), samples).mismatches == {}
 
 
-def test_the_assembly_on_speech_longer_than_a_tally(shared, speech):
+def test_the_assembly_on_speech_longer_than_an_accumulator(readers, speech):
     system = System(read_recipe("neural"), background_with(SMALL))
     plan = plan_of(system, system.front_end.vectors(speech))
-    found = compare(Kernels(plan), vox54.load(shared / "speech/lossless", to_rate=12000))
+    found = compare(Kernels(plan), vox54.load(readers / "minutes", to_rate=12000))
     assert (found.mismatches, found.words["features"] > 8192 * 64) == ({}, True)
 
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import vox54
+from vox54.recipes.files import BUILT_IN
 from vox54.systems.recipes import read_recipe
 from vox54.systems.system import System
 
@@ -93,3 +94,25 @@ def test_a_file_as_windows_editors_save_it(tmp_path):
     (tmp_path / "saved.toml").write_bytes(text.encode("utf-16"))
     with pytest.raises(vox54.Vox54Error, match="is not UTF-8 text; save it again"):
         read_recipe(tmp_path / "saved.toml")
+
+
+def test_a_recipe_has_the_settings_of_its_own_matcher_only():
+    sizes = {"codebook_size", "mixtures", "states", "hidden", "iterations"}
+    assert {name: sizes & set(read_recipe(name).settings()) for name in ("vq", "gmm", "mfcc-chmm", "neural")} == {
+        "vq": {"codebook_size"},
+        "gmm": {"mixtures"},
+        "mfcc-chmm": {"mixtures", "states", "iterations"},
+        "neural": set(),
+    }
+
+
+@pytest.mark.parametrize("recipe", BUILT_IN)
+def test_a_file_may_list_the_settings_of_other_matchers_too(recipe_file, recipe):
+    usual = {"codebook_size": 128, "mixtures": 128, "states": 8, "hidden": [128, 64], "iterations": 25}
+    idle = {key: value for key, value in usual.items() if key not in read_recipe(recipe).settings()}
+    assert System.named(recipe_file(f'base = "{recipe}"', **idle)).fingerprint == System.named(recipe).fingerprint
+
+
+def test_a_file_may_change_the_matcher_of_a_base_that_has_other_settings(recipe_file):
+    recipe = System.named(recipe_file('base = "sdc-gamma"\nmatcher = "vq-plain"', states=3)).recipe
+    assert (recipe.streams, "mixtures" in recipe.settings()) == (("sdc", "lpc"), False)

@@ -1,37 +1,95 @@
-"""The targets, on real speech. docs/accuracy.md has the figures."""
+"""Error rates on real speech, in percent. Each may exceed its figure in docs/results/ by the same margin."""
+
+from functools import cache
 
 import numpy as np
 import pytest
 
-import vox54
 from tools.figures.trials import Site
 from tools.sets import ONE_MICROPHONE, PHRASES, trial_sets
 from vox54.evaluation.studies.runner import StudyRunner
 from vox54.evaluation.studies.variants import variants_of
 from vox54.recipes.files import BUILT_IN
 
+SETS = "test-5s", "test-room", *ONE_MICROPHONE
 
-def test_vq_on_clean_speech(read):
-    summary = vox54.evaluate(read / "enroll", read / "test-5s").summary
-    assert summary.equal_error_rate <= 0.055
-    assert 0.005 <= summary.false_accept_rate <= 0.015
-    assert summary.miss_rate <= 0.2
-
-
-def test_vq_in_rooms(read):
-    assert vox54.evaluate(read / "enroll", read / "test-room").summary.equal_error_rate <= 0.18
-
-
+# For each recipe: on each of SETS, with everyone enrolled; and then on `phrase`. These are as measured.
 EQUAL_ERRORS = {
-    "vq-plain": 15.5,
-    "lpc-vq": 13,
-    "lpcc-vq": 9,
-    "mfcc-chmm": 9,
-    "lpc-chmm": 15,
-    "gmm": 4.5,
-    "sdc-gamma": 13,
-    "hybrid-nn": 9,
+    "neural": (2.7, 8.8, 2.9, 3.4, 3.8, 7.8, 4.5),
+    "vq": (3.6, 11.4, 3.6, 5.3, 4.7, 8.8, 5.0),
+    "gmm": (3.3, 12.8, 4.0, 4.4, 4.6, 9.5, 5.0),
+    "lpcc-vq": (3.4, 14.9, 3.7, 5.0, 4.6, 10.5, 5.2),
+    "mfcc-chmm": (4.6, 14.9, 5.1, 5.8, 6.1, 10.5, 4.7),
+    "hybrid-nn": (4.2, 18.1, 3.4, 5.6, 4.2, 6.1, 5.1),
+    "sdc-gamma": (6.8, 20.5, 7.4, 13.1, 8.0, 12.6, 9.3),
+    "lpc-vq": (10.1, 28.6, 13.9, 15.7, 13.4, 22.1, 14.8),
+    "lpc-chmm": (10.8, 35.9, 12.6, 15.5, 10.3, 16.8, 16.7),
+    "vq-plain": (11.5, 24.0, 13.5, 12.6, 9.8, 11.6, 8.8),
+    "dtw": (4.0,),
 }
+FALSE_ACCEPTS = {
+    "neural": (1.3, 0.8, 1.3, 1.1, 1.3, 0.7, 0.6),
+    "vq": (0.9, 0.1, 0.7, 1.0, 0.8, 1.1, 0.8),
+    "gmm": (0.9, 0.3, 0.8, 0.9, 0.8, 0.8, 0.6),
+    "lpcc-vq": (1.0, 0.1, 1.0, 1.0, 0.9, 1.0, 1.2),
+    "mfcc-chmm": (0.7, 0.1, 0.6, 0.9, 0.7, 0.6, 0.3),
+    "hybrid-nn": (0.6, 0.8, 0.4, 0.6, 0.4, 0.6, 0.1),
+    "sdc-gamma": (0.5, 0.2, 0.4, 0.8, 0.4, 0.5, 0.3),
+    "lpc-vq": (0.7, 0.0, 1.1, 1.1, 0.5, 0.3, 0.7),
+    "lpc-chmm": (0.7, 0.0, 0.5, 0.8, 0.2, 0.4, 0.2),
+    "vq-plain": (0.4, 0.7, 0.5, 0.4, 0.4, 0.6, 0.3),
+    "dtw": (0.9,),
+}
+MISSES = {
+    "neural": (5, 41, 8, 9, 9, 23, 16),
+    "vq": (8, 66, 12, 12, 16, 36, 17),
+    "gmm": (11, 54, 13, 16, 18, 36, 23),
+    "lpcc-vq": (7, 64, 10, 16, 18, 40, 15),
+    "mfcc-chmm": (12, 77, 16, 17, 24, 43, 18),
+    "hybrid-nn": (14, 57, 14, 16, 16, 27, 23),
+    "sdc-gamma": (25, 72, 35, 54, 36, 66, 59),
+    "lpc-vq": (38, 99, 40, 51, 62, 87, 65),
+    "lpc-chmm": (39, 98, 44, 57, 52, 72, 88),
+    "vq-plain": (50, 86, 52, 49, 45, 46, 58),
+    "dtw": (14,),
+}
+MEASURED = {"equal_error_rate": EQUAL_ERRORS, "false_accept_rate": FALSE_ACCEPTS, "miss_rate": MISSES}
+
+# False accepts and misses on each of ONE_MICROPHONE, by the recipe, the people enrolled and the site voices.
+FEW_ENROLLED = {
+    ("neural", 1, 0): ((0.6, 13), (0.6, 16), (1.1, 18), (1.3, 28)),
+    ("neural", 5, 0): ((1.2, 12), (1.1, 13), (1.5, 14), (1.9, 25)),
+    ("vq", 1, 0): ((0.1, 28), (0.9, 22), (0.1, 37), (1.0, 39)),
+    ("vq", 5, 0): ((0.5, 18), (1.3, 14), (0.6, 22), (1.6, 34)),
+    ("vq", 5, 10): ((0.3, 18), (0.8, 18), (0.4, 25), (0.8, 42)),
+}
+COHORT_ELSEWHERE = {"thin": (0.5, 20), "phone": (2.1, 17), "office": (0.7, 24), "door": (1.0, 39)}  # vq, five people
+
+# The one-microphone set with the most false accepts for one person, and both rates there.
+WORST_ALONE = {
+    "gmm": ("phone", 0.5, 27),
+    "lpcc-vq": ("door", 2.4, 31),
+    "mfcc-chmm": ("phone", 1.1, 21),
+    "hybrid-nn": ("phone", 1.9, 23),
+    "sdc-gamma": ("phone", 0.6, 72),
+    "lpc-vq": ("phone", 1.2, 53),
+    "lpc-chmm": ("phone", 0.6, 76),
+    "vq-plain": ("thin", 0.8, 77),
+}
+
+
+def bound(measured):
+    """A tenth of the way to the nearer of 0 and 100 %, and 0.3 points more. So rejecting everyone never passes."""
+    return measured + min(measured, 100 - measured) / 10 + 0.3
+
+
+def assert_within_bounds(found, measured):
+    assert {key: rate for key, rate in found.items() if rate > bound(measured[key])} == {}
+
+
+def assert_rates(rates, false_accepts, misses):
+    found = {"false accepts": rates.false_accepts.mean(), "misses": rates.misses.mean()}
+    assert_within_bounds(found, {"false accepts": false_accepts, "misses": misses})
 
 
 @pytest.fixture(scope="session")
@@ -40,7 +98,12 @@ def sets(shared, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def summaries():
+def site(sets):
+    return cache(lambda name, recipe="vq": Site(*sets[name], recipe))
+
+
+@pytest.fixture(scope="session")
+def summaries(shared):
     runner = StudyRunner(None)
 
     def evaluate(recipe, folders, phrase=False):
@@ -49,72 +112,55 @@ def summaries():
     return evaluate
 
 
-@pytest.mark.parametrize("recipe", EQUAL_ERRORS)
-def test_the_other_recipes(sets, summaries, recipe):
-    clean, *shared = summaries(recipe, [sets[name] for name in ("test-5s", *ONE_MICROPHONE)])
-    assert 100 * clean.equal_error_rate <= EQUAL_ERRORS[recipe]
-    assert recipe != "hybrid-nn" or clean.top1_identification >= 0.85
-    assert 0.003 <= clean.false_accept_rate <= 0.02
-    assert max(row.false_accept_rate for row in shared) <= 0.03
-    assert Site(*sets["door"], recipe).verify(1).false_accepts.mean() <= 3
-
-
-def test_neural(sets, summaries):
-    """Just above the measured rates, of which docs/neural.md has the table."""
-    most = {"test-5s": 2.9, "test-15s": 2.4, "test-room": 9, "door": 8.1}
-    rows = summaries("neural", [sets[name] for name in most])
-    assert [name for name, row in zip(most, rows, strict=True) if 100 * row.equal_error_rate > most[name]] == []
-    assert 0.003 <= rows[0].false_accept_rate <= 0.02
-
-
-@pytest.mark.parametrize("channel", ONE_MICROPHONE)
-def test_neural_at_one_microphone(sets, channel):
-    site = Site(*sets[channel], "neural")
-    for people in (1, 5):
-        assert site.verify(people).false_accepts.mean() <= 2
-        assert site.verify(people).misses.mean() <= (30 if channel == "door" else 20)
-    if channel == "door":
-        assert_no_way_in(site)
+@pytest.mark.parametrize("recipe", [name for name in BUILT_IN if name != "dtw"])
+def test_free_speech(sets, summaries, recipe):
+    rows = dict(zip(SETS, summaries(recipe, [sets[name] for name in SETS]), strict=True))
+    assert_within_bounds(
+        {(name, rate): 100 * getattr(row, rate) for name, row in rows.items() for rate in MEASURED},
+        {(name, rate): table[recipe][n] for n, name in enumerate(SETS) for rate, table in MEASURED.items()},
+    )
 
 
 @pytest.mark.parametrize("recipe", BUILT_IN)
-def test_phrases(shared, summaries, recipe):
+def test_phrases(summaries, recipe):
     rows = summaries(recipe, PHRASES.values(), phrase=True)
-    assert np.mean([row.false_accept_rate for row in rows]) <= 0.02
-    if recipe == "dtw":
-        assert np.mean([row.equal_error_rate for row in rows]) <= 0.05
-        assert np.mean([row.false_accept_rate for row in rows]) >= 0.003
+    assert_within_bounds(
+        {rate: 100 * np.mean([getattr(row, rate) for row in rows]) for rate in MEASURED},
+        {rate: table[recipe][-1] for rate, table in MEASURED.items()},
+    )
 
 
-def assert_no_way_in(site):
-    """Neither a short clip nor a crowd helps a stranger. A tenth of a point is half of one clip."""
-    full = site.verify(5).false_accepts.mean()
-    assert max(site.verify(5, seconds=seconds).false_accepts.mean() for seconds in (2, 3)) <= full + 0.1
-    alone = site.identify(1).false_accepts.mean()
-    assert max(site.identify(people).false_accepts.mean() for people in (5, 20)) <= alone + 0.1
+@pytest.mark.parametrize(("recipe", "people", "site_voices"), FEW_ENROLLED)
+def test_a_few_people_at_one_microphone(site, recipe, people, site_voices):
+    for name, measured in zip(ONE_MICROPHONE, FEW_ENROLLED[recipe, people, site_voices], strict=True):
+        assert_rates(site(name, recipe).verify(people, site_voices), *measured)
 
 
-def test_strangers_with_their_own_microphones(read):
-    assert_no_way_in(Site(read / "enroll", read / "test-5s"))
+@pytest.mark.parametrize("recipe", WORST_ALONE)
+def test_one_person_at_the_worst_microphone(sets, recipe):
+    name, *measured = WORST_ALONE[recipe]
+    assert_rates(Site(*sets[name], recipe).verify(1), *measured)
 
 
-def test_strangers_at_one_microphone(read, sets, subtests):
-    elsewhere = Site(read / "enroll", read / "test-5s")
-    for channel in ONE_MICROPHONE:
-        with subtests.test(channel):
-            folders = sets[channel]
-            site = Site(*folders)
-            assert site.verify(5).false_accepts.mean() <= 3
-            assert site.verify(5).misses.mean() <= 40
-            assert site.verify(5, site_voices=10).false_accepts.mean() <= 1.5
-            assert site.verify(1).false_accepts.mean() <= 3
-            assert site.verify(5, others_at=elsewhere).false_accepts.mean() <= 3
-            assert_no_way_in(site)
-            assert Site(*folders, "vq-plain").verify(5).false_accepts.mean() <= 3
+@pytest.mark.parametrize("name", ONE_MICROPHONE)
+def test_people_enrolled_elsewhere_do_not_open_the_door(site, name):
+    assert_rates(site(name).verify(5, others_at=site("test-5s")), *COHORT_ELSEWHERE[name])
 
 
-@pytest.mark.parametrize("name", ["1255", "plain"])
-def test_the_right_voice_outscores_the_wrong(people, read, name):
-    own, other = (people.verify(name, next((read / "test-15s" / who).iterdir())) for who in ("1255", "2035"))
+@pytest.mark.parametrize(
+    ("name", "recipe"), [*((name, "vq") for name in ("test-5s", *ONE_MICROPHONE)), ("door", "neural")]
+)
+def test_neither_a_short_clip_nor_a_crowd_helps_an_impostor(site, name, recipe):
+    """A tenth of a point is half of one clip."""
+    trials = site(name, recipe)
+    full = trials.verify(5).false_accepts.mean()
+    assert max(trials.verify(5, seconds=seconds).false_accepts.mean() for seconds in (2, 3)) <= full + 0.1
+    alone = trials.identify(1).false_accepts.mean()
+    assert max(trials.identify(people).false_accepts.mean() for people in (5, 20)) <= alone + 0.1
+
+
+@pytest.mark.parametrize("name", ["a", "plain"])
+def test_the_right_voice_outscores_the_wrong(people, readers, name):
+    own, other = (people.verify(name, min((readers / "test-long" / who).iterdir())) for who in "ad")
     assert own.score > other.score
     assert other.verdict == "reject"

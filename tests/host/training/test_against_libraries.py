@@ -20,12 +20,12 @@ from vox54.training.mlp import activations, gradients
 
 
 @pytest.fixture
-def voice(read):
+def voice(readers):
     """A recipe's matcher, one reader's enrolment, and a test clip of theirs."""
 
     def hear(recipe, phrase=False):
         system = System.named(recipe, phrase)
-        enroll, test = (vox54.load(read / part / "1272", to_rate=system.rate) for part in ("enroll", "test-5s"))
+        enroll, test = (vox54.load(readers / part / "b", to_rate=system.rate) for part in ("enroll", "test"))
         return system.matcher, system.front_end.segments(enroll), system.front_end.vectors(test[: 5 * system.rate])
 
     return hear
@@ -128,7 +128,7 @@ def test_baum_welch_and_viterbi_are_hmmlearns(voice, phrase):
 def test_the_warp_is_librosas(voice, monkeypatch):
     monkeypatch.setattr(dtw, "SLACK", 0)
     matcher, segments, vectors = voice("dtw")
-    takes, vectors = [segments[0][:70], segments[1][:90]], vectors[:80]
+    takes, vectors = np.split(np.concatenate(segments)[:160], [70]), vectors[:80]
     steps = {"step_sizes_sigma": np.array([[1, 0], [1, 1], [1, 2]]), "metric": "sqeuclidean", "backtrack": False}
     best = min(librosa.sequence.dtw(vectors.T * 1.0, take.T * 1.0, **steps)[-1, -1] for take in takes)
     anyone = scipy.spatial.distance.cdist(vectors, matcher.background["codebook"], "sqeuclidean").min(1).sum()

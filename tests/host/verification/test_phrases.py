@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 import vox54
-from tools.sets import PHRASES
+from tests.support.readers import NAMES
 from vox54.core import native
+from vox54.recipes.files import BUILT_IN
 from vox54.targets.c54x.boards import C5416
 from vox54.targets.c54x.kernels import Kernels
 from vox54.targets.c54x.memory import Plan
@@ -12,9 +13,12 @@ RATE = 12000
 
 
 @pytest.fixture
-def takes(shared):
-    def load(word, part, name="ar08"):
-        return [vox54.load(clip, to_rate=RATE) for clip in sorted((PHRASES[word][part] / name).iterdir())]
+def takes(readers):
+    def load(word, part, name="a"):
+        return [
+            vox54.load(clip, to_rate=RATE)
+            for clip in sorted((readers / word / ("enroll", "test")[part] / name).iterdir())
+        ]
 
     return load
 
@@ -34,49 +38,64 @@ def with_pauses(clips):
 
 
 def test_dtw_wants_the_voice_and_the_word(door, takes):
-    done = door.enroll("ar08", takes("zoom-in", 0), recipe="dtw", rate=RATE)
+    done = door.enroll("a", takes("word", 0), recipe="dtw", rate=RATE)
     assert (done.phrase, done.takes) == (True, 3)
 
     def accepted(*which):
-        return sum(bool(door.verify("ar08", take, rate=RATE)) for take in takes(*which))
+        return sum(bool(door.verify("a", take, rate=RATE)) for take in takes(*which))
 
-    assert accepted("zoom-in", 1) >= 6
-    assert accepted("cancel", 1) == accepted("zoom-in", 1, "ar04") == 0
+    assert accepted("word", 1) >= 6
+    assert accepted("other-word", 1) == accepted("word", 1, "b") == 0
+
+
+@pytest.mark.parametrize("recipe", BUILT_IN)
+def test_the_right_person_passes_under_every_recipe(readers, door, takes, recipe):
+    """tests/host/thresholds has each recipe's rate of misses."""
+    for name in NAMES:
+        door.enroll(name, readers / "word/enroll" / name, recipe=recipe, phrase=True)
+    accepted = np.array(
+        [
+            [[bool(door.verify(name, take, rate=RATE)) for take in takes("word", 1, who)] for who in NAMES]
+            for name in NAMES
+        ]
+    )
+    own = np.eye(len(NAMES), dtype=bool)
+    assert accepted[own].sum() > 2 * accepted[~own].sum()
 
 
 def test_takes_in_one_recording_are_told_apart(door, takes):
-    assert door.enroll("ar08", with_pauses(takes("zoom-in", 0)), recipe="dtw", rate=RATE).takes == 3
-    assert sum(bool(door.verify("ar08", take, rate=RATE)) for take in takes("zoom-in", 1)) >= 6
+    assert door.enroll("a", with_pauses(takes("word", 0)), recipe="dtw", rate=RATE).takes == 3
+    assert sum(bool(door.verify("a", take, rate=RATE)) for take in takes("word", 1)) >= 6
 
 
-def test_a_take_of_another_length_is_left_out(door, takes, read):
-    sentence = vox54.load(read / "test-5s/1272", to_rate=RATE)[RATE : 3 * RATE]
-    assert door.enroll("ar08", [*takes("zoom-in", 0), sentence], phrase=True, rate=RATE).takes == 3
+def test_a_take_of_another_length_is_left_out(door, takes, readers):
+    sentence = vox54.load(readers / "test/b", to_rate=RATE)[RATE : 3 * RATE]
+    assert door.enroll("a", [*takes("word", 0), sentence], phrase=True, rate=RATE).takes == 3
 
 
 def test_many_tries_in_one_clip_do_not_help(door, takes):
-    door.enroll("ar08", takes("zoom-in", 0), recipe="dtw", rate=RATE)
-    tries = [take for name in ("ar04", "ar06", "ar10") for take in takes("zoom-in", 1, name)]
-    best = max(door.verify("ar08", take, rate=RATE).score for take in tries)
-    assert door.verify("ar08", with_pauses(tries), rate=RATE).score < best
+    door.enroll("a", takes("word", 0), recipe="dtw", rate=RATE)
+    tries = [take for name in ("b", "c", "d") for take in takes("word", 1, name)]
+    best = max(door.verify("a", take, rate=RATE).score for take in tries)
+    assert door.verify("a", with_pauses(tries), rate=RATE).score < best
 
 
-def test_too_few_takes_and_long_speech_are_explained(door, takes, read, recipe_file):
-    with pytest.raises(vox54.NotEnoughSpeechError, match="needs 2 takes of like length, and ar08 has 1"):
-        door.enroll("ar08", takes("open", 0)[0], phrase=True, rate=RATE)
+def test_too_few_takes_and_long_speech_are_explained(door, takes, readers, recipe_file):
+    with pytest.raises(vox54.NotEnoughSpeechError, match="needs 2 takes of like length, and a has 1"):
+        door.enroll("a", takes("word", 0)[0], phrase=True, rate=RATE)
     with pytest.raises(vox54.NotEnoughSpeechError, match="enrolment needs 8 s"):
-        door.enroll("ar08", takes("open", 0), rate=RATE)
-    speech = vox54.load(read / "enroll/1272", to_rate=RATE)
+        door.enroll("a", takes("word", 0), rate=RATE)
+    speech = vox54.load(readers / "enroll/b", to_rate=RATE)[: 50 * RATE]
     unbroken = speech[np.repeat(np.abs(speech.reshape(-1, 120)).max(1) > 500, 120)]
     with pytest.raises(vox54.Vox54Error, match="a phrase lasts up to 5 s"):
-        door.enroll("1272", unbroken, recipe="dtw", rate=RATE)
+        door.enroll("b", unbroken, recipe="dtw", rate=RATE)
     assert not door.path.exists()
 
 
 @pytest.mark.parametrize("recipe", ["dtw", "vq"])
 def test_a_stream_ends_at_the_pause_after_the_phrase(door, takes, speaker_in, recipe):
-    door.enroll("ar08", takes("zoom-in", 0), recipe=recipe, phrase=True, rate=RATE)
-    verifier, samples, heard = door.verifier("ar08"), with_pauses(takes("zoom-in", 1)), 0
+    door.enroll("a", takes("word", 0), recipe=recipe, phrase=True, rate=RATE)
+    verifier, samples, heard = door.verifier("a"), with_pauses(takes("word", 1)), 0
     while not verifier.heard_enough:
         verifier.listen(samples[heard : (heard := heard + 120)])
     assert 1.3 * RATE < heard < 2.2 * RATE  # the first take lies within 0.5 to 1.5 s
@@ -84,8 +103,8 @@ def test_a_stream_ends_at_the_pause_after_the_phrase(door, takes, speaker_in, re
 
 
 def test_the_assembly_hears_the_same_pause(door, takes, speaker_in):
-    door.enroll("ar08", takes("zoom-in", 0), phrase=True, rate=RATE)
-    speaker, samples = speaker_in(door, "ar08"), with_pauses(takes("zoom-in", 1)[:2])
+    door.enroll("a", takes("word", 0), phrase=True, rate=RATE)
+    speaker, samples = speaker_in(door, "a"), with_pauses(takes("word", 1)[:2])
     kernels, session = (
         Kernels(Plan.of(C5416, speaker.system, {"": speaker.model})),
         native.Session(speaker.system.struct),
