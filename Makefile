@@ -18,19 +18,17 @@ test: .venv/has-test
 lint: .venv/has-lint
 	"$(BIN)/ruff" check
 	"$(BIN)/ruff" format --check
+	"$(BIN)/lint-imports" --no-cache --no-logo
 	"$(BIN)/mypy"
 	"$(BIN)/mypy" --platform win32 --cache-dir .mypy_cache/win32 host
 	for file in dsp/*.c dsp/*/*.c; do $(CC) -std=c89 -pedantic-errors $(WARNINGS) $$file || exit; done
 	for file in bindings/*.c dsp/c54x/simulator/c54x.c; do $(CC) -std=c11 -pedantic-errors $(WARNINGS) $$file || exit; done
 
-recipes: .venv/has-vox54
-	"$(BIN)/python" -m tools.figures.recipes
+findings: .venv/has-vox54
+	"$(BIN)/python" -m tools.figures.findings
 
-claims: .venv/has-vox54
-	"$(BIN)/python" -m tools.figures.claims
-
-accuracy: .venv/has-vox54
-	"$(BIN)/python" -m tools.figures.accuracy
+error-rates: .venv/has-vox54
+	"$(BIN)/python" -m tools.figures.error_rates
 
 card: .venv/has-vox54
 	"$(BIN)/python" -m tools.figures.neural
@@ -43,6 +41,9 @@ link: .venv/has-vox54
 
 c54x: .venv/has-vox54
 	"$(BIN)/python" -m tools.figures.c54x
+
+compatibility: .venv/has-vox54
+	"$(BIN)/python" -m tools.figures.compatibility
 
 background: .venv/has-vox54
 	"$(BIN)/python" -m tools.training.backgrounds $(RECIPES)
@@ -67,4 +68,4 @@ images: binutils
 	"$(BIN)/pip" install --quiet --editable ".[$*]"
 	touch $@
 
-.PHONY: demo door test lint recipes claims accuracy card bench link c54x background neural binutils images
+.PHONY: demo door test lint error-rates findings card compatibility bench link c54x background neural binutils images

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from vox54.access import admission
 from vox54.access.keys import KEY_BYTES, write_key_file
-from vox54.audio.live import Heard
+from vox54.audio.live import AnyAudio
 from vox54.base.arguments import PathLike, require_range
 from vox54.base.errors import Vox54Error
 from vox54.recipes.files import BUILT_IN, DEFAULT
@@ -67,7 +67,7 @@ class AccessControl(People):
                 {unit.name: unit.resource for unit in database.access.units()},
             )
 
-    def access(self, resource: str, name: str, audio: Heard, *, rate: int | None = None) -> Attempt:
+    def access(self, resource: str, name: str, audio: AnyAudio, *, rate: int | None = None) -> Attempt:
         """Grants or denies, and logs the attempt first. An error is logged too, and then raised."""
         require_store(self.path)
         with transaction(self.path, write=True) as database:

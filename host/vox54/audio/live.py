@@ -79,4 +79,4 @@ class Pipe(Live):
         yield self.rate, np.zeros(0, np.float32)
 
 
-Heard: TypeAlias = Audio | Live
+AnyAudio: TypeAlias = Audio | Live  # recorded or live

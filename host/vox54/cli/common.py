@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import click
 
 import vox54
-from vox54.audio.live import Heard
+from vox54.audio.live import AnyAudio
 from vox54.recipes.files import BUILT_IN, DEFAULT
 from vox54.storage.people import DEFAULT_PATH
 
@@ -51,7 +51,7 @@ def with_mic(command: Command) -> Command:
     return mic(device(command))
 
 
-def heard(audio: str | Sequence[str] | None, mic: bool, device: str | None, rate: int | None) -> Heard:
+def audio_source(audio: str | Sequence[str] | None, mic: bool, device: str | None, rate: int | None) -> AnyAudio:
     """The one source that the arguments name."""
     paths = [audio] if isinstance(audio, str) else list(audio or [])
     if mic == bool(paths) or (device and not mic) or ("-" in paths and len(paths) > 1):

@@ -12,7 +12,7 @@ import click
 import vox54
 from vox54.cli.common import (
     STATUS,
-    heard,
+    audio_source,
     show,
     table,
     with_json,
@@ -116,7 +116,7 @@ def levels(store: vox54.Store, as_json: bool) -> None:
 @with_json
 def access(resource: str, name: str, rate: int | None, store: vox54.Store, as_json: bool, **source: Any) -> int:
     """Grant or deny RESOURCE to whoever claims in AUDIO to be NAME."""
-    attempt = store.access(resource, name, heard(rate=rate, **source), rate=rate)
+    attempt = store.access(resource, name, audio_source(rate=rate, **source), rate=rate)
     show(as_json, asdict(attempt), ["granted" if attempt else f"denied: {REASONS[attempt.reason]}"])
     return STATUS["accept" if attempt else "no-speech" if attempt.reason == "no-speech" else "reject"]
 
@@ -200,7 +200,7 @@ def unit(
 
     With --mic and no NAME, it takes one name after another from standard input.
     """
-    source, door, status = heard(audio, mic, device, rate), vox54.Unit(**options), 0
+    source, door, status = audio_source(audio, mic, device, rate), vox54.Unit(**options), 0
     for claimed in [name] if name is not None else filter(None, map(str.strip, sys.stdin)):
         visit = door.attempt(claimed, source, rate=rate)
         show(as_json, asdict(visit), [OUTCOMES[visit.outcome]])

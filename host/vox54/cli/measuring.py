@@ -23,7 +23,7 @@ from vox54.evaluation.feature_files import SUFFIXES
 @click.command()
 @click.argument("audio")
 @click.option("-o", "--output", required=True, type=OutputFile(*SUFFIXES))
-@click.option("--recipe", metavar="R", help=f"Write the rows that its matcher sees instead. {RECIPE_HELP}")
+@click.option("--recipe", metavar="R", help=f"Write the feature vectors that its matcher sees instead. {RECIPE_HELP}")
 @with_rate
 @with_json
 def features(audio: str, output: str, as_json: bool, **options: Any) -> None:

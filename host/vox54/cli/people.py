@@ -10,7 +10,7 @@ import vox54
 from vox54.access.control import INVITATION_SECONDS
 from vox54.cli.common import (
     STATUS,
-    heard,
+    audio_source,
     show,
     table,
     too_little,
@@ -68,7 +68,7 @@ def enroll(
         line = f"For {INVITATION_SECONDS // 60} minutes, whoever claims {name} at {unit} will be enrolled. Stand by it."
         show(as_json, {"name": name, "unit": unit}, [line])
         return
-    done = store.enroll(name, heard(audio, mic, device, rate), rate=rate, **options)
+    done = store.enroll(name, audio_source(audio, mic, device, rate), rate=rate, **options)
     if done.takes:
         advice = f"; {ADVISED_TAKES} give fewer misses" if done.takes < ADVISED_TAKES else ""
         line = f"Enrolled {done.name} on {done.takes} takes of a phrase ({NEEDED_TAKES} needed{advice})."
@@ -89,7 +89,7 @@ def enroll(
 @with_json
 def verify(name: str, rate: int | None, store: vox54.Store, as_json: bool, **source: Any) -> int:
     """Accept or reject AUDIO as NAME."""
-    result = store.verify(name, heard(rate=rate, **source), rate=rate)
+    result = store.verify(name, audio_source(rate=rate, **source), rate=rate)
     show(as_json, asdict(result), [too_little(result) if result.score is None else verdict_line(result)])
     return STATUS[result.verdict]
 

@@ -24,16 +24,16 @@ def require_key(key: str, known: Sequence[str]) -> None:
         raise Vox54Error(f"unknown key {key!r}; did you mean {nearest!r}?")
 
 
-def read_settings(path: Path, defaults: Mapping[str, Any]) -> dict[str, Any]:
-    """The file's settings, laid over those of its base, which are laid over `defaults`."""
+def read_settings(path: Path, defaults: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
+    """The file's settings, laid over those of its base and over `defaults`; and the keys that the file itself has."""
     with path.open(encoding="utf-8-sig") as file:
         if len(text := file.read(MAX_CHARACTERS + 1)) > MAX_CHARACTERS:
             raise Vox54Error(f"it has over {MAX_CHARACTERS:,} characters, so it is no recipe")
     settings = tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " "))
     base = settings.pop("base", DEFAULT)
     require_choice("base", base, list(BUILT_IN))
-    inherited = {**defaults, **settings} if path == BUILT_IN[base] else read_settings(BUILT_IN[base], defaults)
-    return changed(inherited, settings, path.parent)
+    inherited = {**defaults, **settings} if path == BUILT_IN[base] else read_settings(BUILT_IN[base], defaults)[0]
+    return changed(inherited, settings, path.parent), list(settings)
 
 
 def changed(settings: Mapping[str, Any], changes: Mapping[str, Any], folder: Path) -> dict[str, Any]:

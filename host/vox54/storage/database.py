@@ -54,7 +54,7 @@ def _pack_segments(segments: Segments) -> bytes:
 
 
 def _unpack_segments(blob: bytes) -> Segments:
-    return list(unpack(blob, "a voice in the store").values())
+    return list(unpack(blob, "a person's features in the store").values())
 
 
 class Database:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from vox54.audio import recordings
-from vox54.audio.live import Heard, Live
+from vox54.audio.live import AnyAudio, Live
 from vox54.audio.recordings import Audio, Source
 from vox54.base.arguments import PathLike
 from vox54.base.parallel import each
@@ -64,7 +64,7 @@ class People:
     def enroll(
         self,
         name: str,
-        audio: Heard,
+        audio: AnyAudio,
         *,
         recipe: PathLike = DEFAULT,
         phrase: bool = False,
@@ -99,7 +99,7 @@ class People:
             moved=[other for other in moved if other != name],
         )
 
-    def verify(self, name: str, audio: Heard, *, rate: int | None = None) -> Result:
+    def verify(self, name: str, audio: AnyAudio, *, rate: int | None = None) -> Result:
         """Whether `audio` is the person `name`. Several recordings are heard as one."""
         with transaction(self.path) as database:
             speaker = database.speaker(name)

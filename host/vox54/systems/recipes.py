@@ -44,10 +44,10 @@ def read_recipe(recipe: PathLike, changes: Mapping[str, Any] = {}) -> Recipe:
     if name not in BUILT_IN and not Path(name).is_file():
         raise Vox54Error(f"no recipe {name!r}: give {', '.join(BUILT_IN)} or the path of a TOML file")
     try:
-        written = read_settings(BUILT_IN.get(name, Path(name)), _matcher_defaults())
-        found = recipe_from(changed(written, changes, Path()), Path(name).name)
+        settings, own_keys = read_settings(BUILT_IN.get(name, Path(name)), _matcher_defaults())
+        found = recipe_from(changed(settings, changes, Path()), Path(name).name)
         if "matcher" not in changes:
-            _refuse_idle_settings(found, written)
+            _refuse_idle_settings(found, {key: settings[key] for key in own_keys})
         return found
     except UnicodeDecodeError as error:
         raise Vox54Error(f"recipe {name} is not UTF-8 text; save it again in that encoding") from error
@@ -69,8 +69,9 @@ def _matcher_defaults() -> dict[str, Any]:
 
 def _refuse_idle_settings(recipe: Recipe, written: Mapping[str, Any]) -> None:
     """A file that sizes another matcher, and names no background of its own, has most likely forgotten its base."""
-    if recipe.background is None or recipe.background.parent != DATA:
+    shipped = recipe.background is not None and recipe.background.parent == DATA
+    if not shipped or not matcher_named(recipe.matcher).needs_background:
         return
     for key, default in _matcher_defaults().items():
-        if key not in (*recipe.settings(), *ENROLMENT_SETTINGS) and written[key] != default:
+        if key not in (*recipe.settings(), *ENROLMENT_SETTINGS) and written.get(key, default) != default:
             raise Vox54Error(f"the matcher {recipe.matcher} has no setting {key}; remove it, or choose another base")

@@ -53,9 +53,11 @@ class Gaussian(Family):
     limits = FEATURE_LIMIT, 2**14
 
     def statistics(self, vectors: Array) -> Array:
+        """(frames, 2 x width): x, and then x^2 / 256."""
         return np.c_[vectors, np.square(vectors, dtype=float) / 256]
 
     def bit_true_statistics(self, vectors: Array) -> Array:
+        """The same, with the squares rounded to whole numbers."""
         return rounded(self.statistics(vectors))
 
     def means_and_variances(self, moments: Array) -> tuple[Array, Array]:
@@ -64,14 +66,17 @@ class Gaussian(Family):
         return means, np.maximum(256 * squares - means**2, LEAST_STD**2)
 
     def log_density(self, moments: Array) -> tuple[Array, Array]:
+        """The weights on x and on x^2 / 256, and the constants."""
         means, variances = self.means_and_variances(moments)
         constants = -np.sum(means**2 / variances + np.log(2 * np.pi * variances), 1) / 2
         return np.c_[means / variances, -128 / variances], constants
 
     def stds(self, moments: Array) -> Array:
+        """(densities, width): the standard deviations of x."""
         return np.sqrt(self.means_and_variances(moments)[1])
 
     def moved(self, moments: Array, first_half: Array) -> Array:
+        """With the means at `first_half`, and the variances as they were."""
         return np.c_[first_half, (self.means_and_variances(moments)[1] + first_half**2) / 256]
 
 
@@ -80,8 +85,7 @@ class GeneralizedGamma(Family):
     """Stacy's (1962) generalized gamma densities: c (x - a)^(ck - 1) exp(-((x - a) / b)^c) / (b^ck Gamma(k)).
 
     Each density has its own k and b in each dimension, and all share the dimension's a and c. With u as x - a over its
-    largest value, the sufficient statistics are u^c in Q14 and log2(u) in Q10.
-    A u under 1/64 is raised to that.
+    largest value, the sufficient statistics are u^c in Q14 and log2(u) in Q10. A u under 1/64 is raised to that.
     """
 
     a: Array
@@ -103,10 +107,12 @@ class GeneralizedGamma(Family):
         return FEATURE_LIMIT - self.a.astype(float)
 
     def statistics(self, vectors: Array) -> Array:
+        """(frames, 2 x width): u^c in Q14, and then log2(u) in Q10."""
         logs = np.log2(np.maximum((vectors - self.a.astype(float)) / self.span, 2 ** (self.LEAST_LOG_Q10 / 1024)))
         return np.c_[np.exp2(logs * (self.c_q12 / 2**12) + 14), logs * 1024]
 
     def bit_true_statistics(self, vectors: Array) -> Array:
+        """The same, through the C's approximations of log2 and 2^x."""
         logs_q10 = (log2_q10(vectors - self.a.astype(float)) - log2_q10(self.span)).clip(self.LEAST_LOG_Q10, 0)
         return np.c_[rounded(exp2_q21(rounded(logs_q10 * self.c_q12, 12)), 7), logs_q10]
 
@@ -134,15 +140,18 @@ class GeneralizedGamma(Family):
         return weights, np.log(c / self.span) + c * k * np.log(self.span / b) - gammaln(k)
 
     def log_density(self, moments: Array) -> tuple[Array, Array]:
+        """The weights on u^c and on log2(u), and the constants."""
         weights, constants = self._terms(moments)
         return weights, constants.sum(1)
 
     def moved(self, moments: Array, first_half: Array) -> Array:
+        """With the means of u^c at `first_half`, which changes each scale b and no shape k."""
         powers_q14, logs_q10 = np.hsplit(moments, 2)
         growth = np.maximum(first_half / powers_q14, 0.1)
         return np.c_[growth * powers_q14, logs_q10 + 1024 * np.log2(growth) * 2**12 / self.c_q12]
 
     def stds(self, moments: Array) -> Array:
+        """(densities, width): the standard deviations of u^c, in Q14."""
         return np.hsplit(moments, 2)[0] / np.sqrt(self.shapes_and_scales(moments)[0])
 
     def refitted(self, vectors: Array, posteriors: Array) -> "GeneralizedGamma":

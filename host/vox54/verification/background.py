@@ -55,11 +55,9 @@ def learn_background(recipe: Recipe, corpus: Corpus) -> Arrays:
         **front_end.learnt,
         **matcher.learn(front_end, corpus),
     }
-    return (
-        {**learnt, **impostors_at_simulated_sites(System(recipe, learnt), corpus)}
-        if matcher.simulates_sites(recipe)
-        else learnt
-    )
+    if matcher.simulates_sites(recipe):
+        learnt |= impostors_at_simulated_sites(System(recipe, dict(learnt)), corpus)
+    return learnt
 
 
 def learn_front_end(recipe: Recipe, corpus: Corpus, std: float) -> FrontEnd:

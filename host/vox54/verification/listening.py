@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 import numpy as np
 
 from vox54.audio import recordings
-from vox54.audio.live import Heard, Live
+from vox54.audio.live import AnyAudio, Live
 from vox54.base.arrays import Words
 from vox54.core import native
 from vox54.frontend.front_end import FrontEnd, Segments
@@ -66,8 +66,8 @@ def record(source: Live, front_end: FrontEnd, enrolling: bool = False) -> Words:
         return _gather(hops, front_end, enrolling)
 
 
-def samples_of(heard: Heard, front_end: FrontEnd, rate: int | None) -> Words:
+def samples_of(audio: AnyAudio, front_end: FrontEnd, rate: int | None) -> Words:
     """One attempt's int16 samples at the recipe's rate, from live audio or from recordings that are heard as one."""
-    if isinstance(heard, Live):
-        return record(heard, front_end)
-    return recordings.load(heard, to_rate=front_end.recipe.analysis.rate, rate=rate)
+    if isinstance(audio, Live):
+        return record(audio, front_end)
+    return recordings.load(audio, to_rate=front_end.recipe.analysis.rate, rate=rate)

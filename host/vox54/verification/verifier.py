@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vox54.audio import recordings
-from vox54.audio.live import Heard, Live, Pipe
+from vox54.audio.live import AnyAudio, Live, Pipe
 from vox54.base.arrays import SCORE_ONE, Array, Words
 from vox54.base.errors import Vox54Error
 from vox54.core import native
@@ -83,7 +83,7 @@ def needs_wideband(speaker: Speaker) -> bool:
     return speaker.wideband and not speaker.system.judges_telephone_band
 
 
-def verify(speaker: Speaker, audio: Heard, rate: int | None, *, wideband_only: bool = False) -> Result:
+def verify(speaker: Speaker, audio: AnyAudio, rate: int | None, *, wideband_only: bool = False) -> Result:
     """Tests audio as users give it. `rate`, in Hz, is that of an array or of a file with no header.
 
     If the speaker needs wideband audio, a rejection of telephone-band audio means nothing, and an error says so in its
@@ -100,7 +100,7 @@ def verify(speaker: Speaker, audio: Heard, rate: int | None, *, wideband_only: b
     return result
 
 
-def _is_telephone_band(audio: Heard, rate: int | None) -> bool:
+def _is_telephone_band(audio: AnyAudio, rate: int | None) -> bool:
     if isinstance(audio, Live):
         return isinstance(audio, Pipe) and audio.rate <= TELEPHONE_RATE
     return recordings.lowest_rate(audio, rate) <= TELEPHONE_RATE

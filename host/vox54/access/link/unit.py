@@ -15,7 +15,7 @@ from vox54.access.link import native_door
 from vox54.access.link.lines import DEFAULT_BAUD, Connection, Line, SerialPort, address_of
 from vox54.access.link.models import Size, room_for
 from vox54.audio import recordings
-from vox54.audio.live import Heard, Live
+from vox54.audio.live import AnyAudio, Live
 from vox54.base.arguments import PathLike
 from vox54.base.arrays import Words
 from vox54.base.errors import Vox54Error
@@ -118,7 +118,7 @@ class Unit:
     def _room(self) -> Size:
         return room_for(self._system)
 
-    def attempt(self, name: str, audio: Heard, *, rate: int | None = None) -> Visit:
+    def attempt(self, name: str, audio: AnyAudio, *, rate: int | None = None) -> Visit:
         """Claims `name`. It hears `audio` until there is ample speech; or enrols it, if the name is invited."""
         with ExitStack() as stack:
             listen = self._from_live(audio, stack) if isinstance(audio, Live) else self._from_files(audio, rate)
