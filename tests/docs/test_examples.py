@@ -1,0 +1,47 @@
+"""The examples in Python, C and TOML run."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import vox54
+from tests.docs.pages import MANUAL, blocks
+from tests.support.compiling import CC, output_of
+from vox54.recipes.files import DATA
+
+CODEC = """#include <stdio.h>
+static short read_codec(void) { short x = 0; return fread(&x, 2, 1, stdin) ? x : 0; }
+"""
+MAIN = "int main(void) { return is_speaker(0); }\n"
+
+
+def pages_with(language):
+    found = [page for page in MANUAL if blocks(page, language)]
+    assert found
+    return found
+
+
+@pytest.mark.parametrize("page", pages_with("python"))
+def test_python(page, clone):
+    exec(compile("\n".join(blocks(page, "python")), page, "exec"), {})
+
+
+@pytest.mark.parametrize("page", pages_with("c"))
+def test_c_accepts_only_the_speaker(page, clone, store, voices):
+    store.export("door", speakers=["john"])
+    [example] = blocks(page, "c")
+    Path("door/board.c").write_text(CODEC + example + MAIN)
+    output_of(CC, "-Idoor/vox54_core", "door/board.c", *Path("door/vox54_core").glob("*.c"), "-o", "board")
+    john, stranger = (samples.tobytes() for samples in voices)
+    answers = [subprocess.run(["./board"], input=heard, check=False).returncode for heard in (john, stranger, b"")]
+    assert answers == [1, 0, 0]
+
+
+@pytest.mark.parametrize("page", pages_with("toml"))
+def test_toml(page, clone):
+    shutil.copy(DATA / "vq-background.npz", "mine.npz")  # in place of one that the reader trains
+    for recipe in blocks(page, "toml"):
+        Path("mine.toml").write_text(recipe)
+        assert vox54.check("demo/test/john/1.ogg", recipe="mine.toml").mismatches == 0
