@@ -30,7 +30,7 @@ typedef struct {
     fx_word *words;
     fx_long *room;
     int64_t *sums;      /* width + 1 for each codeword */
-    fx_long *indices;   /* for each row, from the latest pass */
+    fx_long *indices;   /* for each vector, from the latest pass */
     int64_t *distances; /* likewise */
 } vox54_cells;
 
@@ -44,7 +44,7 @@ typedef struct {
 
     int (*start)(vox54_session *, const vox54_recipe *, const vox54_model *const *models, int count);
     void (*listen)(vox54_session *, const fx_word *samples, size_t count, vox54_taps *);
-    void (*match)(vox54_session *, const fx_word *rows, size_t count);
+    void (*match)(vox54_session *, const fx_word *vectors, size_t count);
     const fx_long *(*embedding_sum)(const vox54_session *);
     fx_long (*speech_frames)(const vox54_session *);
     int (*heard_enough)(const vox54_session *);
@@ -60,12 +60,13 @@ typedef struct {
 
     /* Exact for any words. It works out the codebook's squared lengths, in `room` for them. Returns the sum of the
      * distances; with null `indices`, that alone. */
-    double (*nearest)(const fx_word *words, int size, int width, fx_long *room, const fx_word *rows, size_t count,
+    double (*nearest)(const fx_word *words, int size, int width, fx_long *room, const fx_word *vectors, size_t count,
                       fx_long *indices, int64_t *distances);
-    void (*shortlist)(const vox54_codebook *, const fx_word *rows, size_t count, fx_long *indices, int64_t *distances);
-    void (*sum_cells)(const fx_word *rows, size_t count, int width, const fx_long *indices, int64_t *sums);
-    void (*refine)(const vox54_cells *, int size, const fx_word *rows, size_t count, int passes, double reach);
-    void (*split)(const vox54_cells *, int size, const fx_word *rows, size_t count, int more);
+    void (*shortlist)(const vox54_codebook *, const fx_word *vectors, size_t count, fx_long *indices,
+                      int64_t *distances);
+    void (*sum_cells)(const fx_word *vectors, size_t count, int width, const fx_long *indices, int64_t *sums);
+    void (*refine)(const vox54_cells *, int size, const fx_word *vectors, size_t count, int passes, double reach);
+    void (*split)(const vox54_cells *, int size, const fx_word *vectors, size_t count, int more);
 } vox54_backend;
 
 /* The back ends that this CPU can run, slowest first. Null past the last. */

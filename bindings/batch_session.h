@@ -68,6 +68,7 @@ static void tap(const vox54_verifier *verifier, int taken, vox54_taps *taps)
     const vox54_analyser *analyser = &verifier->analyser;
     const vox54_analysis *analysis = &verifier->recipe->analysis;
     int frames = analyser->framer.ready, predicted = verifier->recipe->extras.lpc + verifier->recipe->extras.lpcc;
+    int width = verifier->recipe->layout.width;
 
     if (taps->samples)
         taps->samples = append(taps->samples, analyser->framer.samples + analyser->framer.filled - taken, taken);
@@ -82,9 +83,9 @@ static void tap(const vox54_verifier *verifier, int taken, vox54_taps *taps)
     if (taps->predicted_q11)
         taps->predicted_q11 = append_values(taps->predicted_q11, analyser, analysis->cepstra, predicted);
     for (int f = 0; taps->voiced && f < frames; f++)
-        *taps->voiced++ = (fx_word)verifier->spoken[f];
+        *taps->voiced++ = (fx_word)verifier->voiced[f];
     if (taps->vectors)
-        taps->vectors = append(taps->vectors, verifier->rows, verifier->row_count * verifier->recipe->layout.width);
+        taps->vectors = append(taps->vectors, verifier->vectors, verifier->vector_count * width);
 }
 
 static void listen(vox54_session *session, const fx_word *samples, size_t count, vox54_taps *taps)
@@ -96,16 +97,16 @@ static void listen(vox54_session *session, const fx_word *samples, size_t count,
     }
 }
 
-static void match(vox54_session *session, const fx_word *rows, size_t count)
+static void match(vox54_session *session, const fx_word *vectors, size_t count)
 {
     size_t width = (size_t)session->verifier.recipe->layout.width;
 
     for (size_t done = 0; done < count; done += FX_LANES)
-        vox54_match(&session->verifier, rows + done * width, at_most(count - done, FX_LANES));
+        vox54_match(&session->verifier, vectors + done * width, at_most(count - done, FX_LANES));
     session->matched_frames += at_most(count, FX_LONG_MAX - session->matched_frames);
 }
 
-static const fx_long *embedding_sum(const vox54_session *session) { return session->verifier.embedder.votes; }
+static const fx_long *embedding_sum(const vox54_session *session) { return session->verifier.embedder.sum; }
 
 static fx_long speech_frames(const vox54_session *session)
 {

@@ -1,7 +1,8 @@
 /* From a matcher's score to a verdict. */
 #include "vox54_stages.h"
 
-/* A short clip's score is noisy, and a stranger could get lucky. So doubt * (ample / frames - 1) is taken off it. */
+/* A short clip's score is noisy, and an impostor could get lucky. So a duration penalty is taken off it, which is the
+ * model's doubt_q10 times (ample / frames - 1). */
 VOX54_API fx_word vox54_final_score(const vox54_recipe *recipe, const vox54_claim *claim)
 {
     fx_long frames = claim->tally.frames, missing = fx_greater(0, recipe->ample_frames - frames);
@@ -13,16 +14,16 @@ VOX54_API fx_word vox54_final_score(const vox54_recipe *recipe, const vox54_clai
 
 VOX54_API fx_long vox54_speech_frames(const vox54_verifier *verifier)
 {
-    return verifier->recipe && vox54_sounds_like_speech(&verifier->detector) ? verifier->speech_frames : 0;
+    return verifier->recipe && vox54_sounds_like_speech(&verifier->vad) ? verifier->speech_frames : 0;
 }
 
-/* The detector's credit runs out in a pause of half a second. */
+/* The VAD's hangover runs out in a pause of half a second. */
 VOX54_API int vox54_heard_enough(const vox54_verifier *verifier)
 {
     const vox54_recipe *recipe = verifier->recipe;
 
     if (recipe && recipe->phrase)
-        return vox54_speech_frames(verifier) >= recipe->least_frames && verifier->detector.credit == 0;
+        return vox54_speech_frames(verifier) >= recipe->least_frames && verifier->vad.hangover == 0;
     return recipe && vox54_speech_frames(verifier) >= recipe->ample_frames;
 }
 
@@ -41,5 +42,7 @@ VOX54_API vox54_verdict vox54_verdict_after(const vox54_recipe *recipe, const vo
 
 VOX54_API vox54_verdict vox54_decide(const vox54_verifier *verifier, const vox54_claim *claim)
 {
-    return verifier->recipe ? vox54_verdict_after(verifier->recipe, claim, vox54_speech_frames(verifier)) : VOX54_REJECT;
+    const vox54_recipe *recipe = verifier->recipe;
+
+    return recipe ? vox54_verdict_after(recipe, claim, vox54_speech_frames(verifier)) : VOX54_REJECT;
 }

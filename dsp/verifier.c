@@ -1,4 +1,4 @@
-/* The block diagram: samples -> cepstra and predictors -> speech frames -> rows -> tallies. */
+/* The block diagram: samples -> cepstra and predictors -> VAD -> feature vectors -> accumulators. */
 #include "vox54_stages.h"
 
 static int fits_this_build(const vox54_recipe *recipe)
@@ -13,7 +13,7 @@ static int fits_this_build(const vox54_recipe *recipe)
            vox54_shifted_span(&extras->sdc) <= VOX54_MAX_SHIFTED &&
            vox54_unprojected_width(recipe) <= VOX54_MAX_WIDTH && extras->units <= VOX54_MAX_UNITS &&
            extras->cells <= VOX54_MAX_CELLS && extras->memory <= VOX54_MAX_MEMORY &&
-           extras->votes <= VOX54_MAX_VOTES && vox54_has_matcher(recipe);
+           extras->votes <= VOX54_MAX_EMBEDDING && vox54_has_matcher(recipe);
 }
 
 VOX54_API int vox54_start(vox54_verifier *verifier, const vox54_recipe *recipe, vox54_claim *claims, int claim_count)
@@ -26,14 +26,14 @@ VOX54_API int vox54_start(vox54_verifier *verifier, const vox54_recipe *recipe, 
     for (c = 0; c < claim_count; c++) {
         if (claims[c].model->fingerprint != recipe->fingerprint)
             return 0;
-        vox54_start_tally(&claims[c].tally);
+        vox54_start_accumulator(&claims[c].tally);
     }
 
     vox54_start_analyser(&verifier->analyser);
-    vox54_start_detector(&verifier->detector);
-    vox54_start_mean(&verifier->mean, recipe);
+    vox54_start_vad(&verifier->vad);
+    vox54_start_cmn(&verifier->cmn, recipe);
     vox54_start_shifted_deltas(verifier->past_deltas, &recipe->extras.sdc);
-    verifier->history.filled = verifier->embedder.rows = 0;
+    verifier->history.filled = verifier->embedder.vectors = 0;
     verifier->speech_frames = 0;
     verifier->claims = claims;
     verifier->claim_count = claim_count;
@@ -46,7 +46,7 @@ VOX54_API int vox54_step(vox54_verifier *verifier, const fx_word *samples, int c
     const vox54_recipe *recipe = verifier->recipe;
     const vox54_extras *extras = &recipe->extras;
     int taken = vox54_analyse(&verifier->analyser, &recipe->analysis, samples, count);
-    int frames = verifier->analyser.framer.ready, rows = 0, f;
+    int frames = verifier->analyser.framer.ready, vectors = 0, f;
 
 #if VOX54_MAX_ORDER
     if (frames > 0 && extras->lpc + extras->lpcc > 0)
@@ -58,17 +58,17 @@ VOX54_API int vox54_step(vox54_verifier *verifier, const fx_word *samples, int c
         vox54_remember(&verifier->history, &verifier->analyser.frames[f]);
         if (extras->sdc.n > 0 && verifier->history.filled == VOX54_SPAN)
             vox54_shift_deltas(verifier->past_deltas, &extras->sdc, &verifier->history);
-        verifier->spoken[f] = vox54_detect(&verifier->detector, recipe, &verifier->history);
-        if (verifier->spoken[f])
-            vox54_make_row(verifier, verifier->rows + rows++ * vox54_unprojected_width(recipe));
+        verifier->voiced[f] = vox54_is_voiced(&verifier->vad, recipe, &verifier->history);
+        if (verifier->voiced[f])
+            vox54_make_vector(verifier, verifier->vectors + vectors++ * vox54_unprojected_width(recipe));
     }
-    if (rows > 0 && extras->projection)
-        vox54_project(extras->projection, verifier->rows, rows);
-    if (rows > 0 && verifier->claim_count > 0)
-        vox54_match(verifier, verifier->rows, rows);
+    if (vectors > 0 && extras->projection)
+        vox54_project(extras->projection, verifier->vectors, vectors);
+    if (vectors > 0 && verifier->claim_count > 0)
+        vox54_match(verifier, verifier->vectors, vectors);
 
-    verifier->row_count = rows;
-    verifier->speech_frames = fx_lesser(verifier->speech_frames + rows, FX_LONG_MAX - FX_LANES);
+    verifier->vector_count = vectors;
+    verifier->speech_frames = fx_lesser(verifier->speech_frames + vectors, FX_LONG_MAX - FX_LANES);
     return taken;
 }
 

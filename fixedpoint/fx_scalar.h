@@ -34,6 +34,17 @@ FX_INLINE fx_word fx_follow(fx_word mean, fx_word value, fx_long share_q15)
     return (fx_word)(mean + fx_round(((fx_long)value - mean) * share_q15, 15));
 }
 
+/* The square root, rounded down. 0 <= a < 2^30. */
+FX_INLINE fx_long fx_square_root(fx_long a)
+{
+    fx_long root = 0, bit;
+
+    for (bit = 0x4000; bit > 0; bit >>= 1)
+        if ((root + bit) * (root + bit) <= a)
+            root += bit;
+    return root;
+}
+
 /* top * 2^shift / bottom, cut towards zero and held within +-32767. bottom > 0, and top > -2^31. */
 FX_INLINE fx_word fx_divide(fx_long top, fx_long bottom, int shift)
 {

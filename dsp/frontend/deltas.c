@@ -33,7 +33,7 @@ FX_INLINE void filter(const vox54_history *history, const vox54_recipe *recipe, 
     }
 }
 
-/* The history is full. Each writes a value for each of a row's statics. */
+/* The history is full. Each writes a value for each of a vector's statics. */
 VOX54_API void vox54_deltas(const vox54_history *history, const vox54_recipe *recipe, fx_word *out)
 {
     static const fx_word slope_q2[VOX54_SPAN] = {-3, -2, -1, 0, 1, 2, 3};

@@ -1,6 +1,6 @@
 /* Masking: turns a band down when it is not well above its own recent past.
  *
- * What lingers in a band is the room's echo and steady noise, which everyone at one door shares. Onsets are the voice.
+ * What lingers in a band is the room's echo and steady noise, which everyone at one door shares. Onsets are speech.
  */
 #include "vox54_stages.h"
 

@@ -14,7 +14,7 @@ VOX54_API void vox54_start_shifted_deltas(fx_word *past, const vox54_sdc *sdc)
         past[j] = 0;
 }
 
-/* For every frame, spoken or not, once the history is full. `past` holds a block for each frame, oldest first. */
+/* For every frame, voiced or not, once the history is full. `past` holds a block for each frame, oldest first. */
 VOX54_API void vox54_shift_deltas(fx_word *past, const vox54_sdc *sdc, const vox54_history *history)
 {
     const vox54_frame *now = history->frames + VOX54_REACH;

@@ -11,7 +11,7 @@
  *     if (vox54_decide(&verifier, &claim) == VOX54_ACCEPT)
  *         open_the_door();
  *
- * Decide once an attempt: asking after every chunk gives a stranger many tries.
+ * Decide once an attempt: asking after every chunk gives an impostor many tries.
  * The core uses no heap, float, library call or mutable global.
  */
 #ifndef VOX54_H
@@ -34,7 +34,7 @@ typedef enum { VOX54_ACCEPT = 0, VOX54_REJECT = 1, VOX54_NO_SPEECH = 3 } vox54_v
 /* A model being tested against the audio. The caller sets `model`. */
 typedef struct {
     const vox54_model *model;
-    vox54_tally tally;
+    vox54_accumulator tally;
     fx_long paths[VOX54_MAX_CELLS];
 } vox54_claim;
 
@@ -44,14 +44,14 @@ typedef struct {
     vox54_claim *claims;
     int claim_count;
     vox54_history history;
-    vox54_detector detector;
-    vox54_running_mean mean;
+    vox54_vad vad;
+    vox54_cmn cmn;
     fx_word past_deltas[VOX54_MAX_SHIFTED];
     vox54_embedder embedder;
     fx_long speech_frames;
-    int spoken[FX_LANES];                    /* for each frame just analysed, whether it yielded a row */
-    fx_word rows[FX_LANES * VOX54_MAX_WIDTH];
-    int row_count;
+    int voiced[FX_LANES]; /* for each frame just analysed, whether it yielded a feature vector */
+    fx_word vectors[FX_LANES * VOX54_MAX_WIDTH];
+    int vector_count;
 } vox54_verifier;
 
 typedef struct {
@@ -72,7 +72,7 @@ VOX54_API void vox54_listen(vox54_verifier *verifier, const fx_word *samples, in
 /* Frames of speech so far. It is 0 while what was heard is not like speech. */
 VOX54_API fx_long vox54_speech_frames(const vox54_verifier *verifier);
 
-/* Whether there is ample speech, so that the score will have nothing taken off; or whether a phrase has ended. */
+/* Whether there is ample speech, so that the score will have no duration penalty; or whether a phrase has ended. */
 VOX54_API int vox54_heard_enough(const vox54_verifier *verifier);
 
 /* Higher is more alike. It means nothing when the verdict is VOX54_NO_SPEECH. */

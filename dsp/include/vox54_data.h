@@ -24,21 +24,21 @@ typedef struct {
     const fx_word *dct_q14;     /* a row for each cepstrum, padded to an even length; it includes ln 2 */
 } vox54_analysis;
 
-/* speech.c explains these. */
+/* The limits of voice activity detection (VAD). vad.c explains them. */
 typedef struct {
     fx_word silence_q8; /* a level below this is digital silence */
     fx_word contrast_q8, breadth_q8, variety_q9, movement_q8, grain_q8;
 } vox54_vad_limits;
 
-/* From the values of speech frames to the rows that a matcher sees. */
+/* From the values of speech frames to the feature vectors that a matcher sees. */
 typedef struct {
-    fx_word loudness, deltas, running_mean; /* 1 or 0 */
-    fx_word width;                          /* words in a row, padded to an even count */
-    const fx_word *usual;                   /* where the running mean starts, for each static value */
-    const fx_word *scale_q12;               /* for each word of a row, before any projection */
+    fx_word loudness, deltas, running_mean; /* 1 or 0; the last switches on CMN */
+    fx_word width;                          /* words in a vector, padded to an even count */
+    const fx_word *usual;                   /* the prior mean of CMN, for each static value */
+    const fx_word *scale_q12;               /* for each word of a vector, before any projection */
 } vox54_layout;
 
-/* The squared length of every codeword is below 2^29. search.c says what rows can be searched for. */
+/* The squared length of every codeword is below 2^29. search.c says what vectors can be searched for. */
 typedef struct {
     fx_word size;  /* a multiple of 4 */
     fx_word width; /* even */
@@ -59,7 +59,7 @@ typedef struct {
 /* convolution.c explains these. An output is (bias + weights . window) / 2^shift, rounded down and held within
  * least..32767. A window has at most 448 words and a bias is below 2^27, so no sum overflows. */
 typedef struct vox54_convolution {
-    fx_word period, first;   /* it runs on row `first`, counted from 1, and then every `period` rows: 1, 2, 4 or 8 */
+    fx_word period, first;   /* it runs on vector `first`, counted from 1, then every `period`: 1, 2, 4 or 8 */
     fx_word positions, step; /* how many windows, and the words from one to the next */
     fx_word window;          /* even */
     fx_word outputs;         /* channels: a multiple of 16 */
@@ -77,13 +77,14 @@ typedef struct {
 
 /* It is all zero for mel cepstra and a codebook. */
 typedef struct {
-    fx_word unused_cepstra; /* none, or all: they then serve only speech detection and shifted deltas */
+    fx_word unused_cepstra; /* none, or all: they then serve only the VAD and shifted deltas */
     fx_word lpc, lpcc;      /* how many of each: none, or the order of prediction */
     fx_word mel;            /* how many log bands: none, or all */
     fx_word double_deltas;  /* 1 or 0 */
     vox54_sdc sdc;
     const vox54_layer *projection;
-    fx_word units, cells, memory, votes; /* what the matcher needs of VOX54_MAX_UNITS, and so on */
+    fx_word units, cells, memory; /* the matcher's workspace: what it needs of VOX54_MAX_UNITS, and so on */
+    fx_word votes;                /* the size of a frame embedding, up to VOX54_MAX_EMBEDDING */
 } vox54_extras;
 
 typedef struct {
@@ -93,14 +94,14 @@ typedef struct {
     vox54_vad_limits speech;
     vox54_layout layout;
     fx_word least_frames; /* of speech, for any verdict */
-    fx_word ample_frames; /* of speech, for a score with nothing taken off */
+    fx_word ample_frames; /* of speech, for a score with no duration penalty */
     fx_word matcher;      /* its number in VOX54_MATCHERS */
-    const void *shared;   /* what all the matcher's models share: its background */
+    const void *shared;   /* what all the matcher's models share: its UBM or its network */
     fx_word phrase;       /* 1 if an attempt is one short phrase, which a pause ends */
     vox54_extras extras;
 } vox54_recipe;
 
-/* Each matcher's voice and background:
+/* Each matcher's speaker model, which these names call a voice, and its background:
  *
  *     vq         vox54_vq_voice         vox54_codebook
  *     vq-plain   vox54_codebook         none
@@ -112,14 +113,14 @@ typedef struct {
  *     neural     vox54_neural_voice     vox54_neural_background
  */
 typedef struct {
-    fx_word centre_q16;     /* what background speakers gain on average */
+    fx_word centre_q16;     /* Z-norm: the mean gain of impostors */
     fx_word scale_q10;      /* from gain to standard deviations of theirs */
     const fx_word *offsets; /* width / 2 words a codeword: value j in the high byte, j + width / 2 in the low */
 } vox54_vq_voice;
 
 typedef struct {
     vox54_layer densities;
-    const fx_word *a, *c_q12; /* for each value of a row; 0 < c <= 4 */
+    const fx_word *a, *c_q12; /* for each value of a vector; 0 < c <= 4 */
     const fx_word *top_q10;   /* log2 of the largest x - a */
 } vox54_gamma_background;
 
@@ -138,7 +139,7 @@ typedef struct {
 
 typedef struct {
     vox54_layer first, second; /* their outputs are Q8 */
-    vox54_layer last;          /* Q10 log2 of the odds of each speaker, then of a stranger */
+    vox54_layer last;          /* Q10 log2 of the odds of each speaker, then of an impostor */
 } vox54_network;
 
 typedef struct {
@@ -147,12 +148,12 @@ typedef struct {
 } vox54_hybrid_nn_voice;
 
 typedef struct {
-    fx_word taps; /* rows that the first layer sees */
+    fx_word taps; /* vectors that the first layer sees */
     const vox54_convolution *layers; /* the last has one position, and a period of 2 or more */
 } vox54_neural_background;
 
 typedef struct {
-    fx_word centre_q16;           /* a quarter of the cosine that strangers reach on average */
+    fx_word centre_q16;           /* Z-norm: a quarter of the mean cosine of impostors */
     fx_word scale_q10;            /* from there to standard deviations of theirs */
     const fx_word *direction_q13; /* of length 1 */
 } vox54_neural_voice;
@@ -160,11 +161,11 @@ typedef struct {
 typedef struct {
     fx_long fingerprint; /* of the recipe that made it */
     fx_word threshold_q10;
-    fx_word doubt_q10; /* taken off the score of a clip with half the ample speech */
-    const void *voice;
+    fx_word doubt_q10; /* the duration penalty of a clip with half the ample speech */
+    const void *voice; /* the speaker model, in its matcher's own struct */
 } vox54_model;
 
-/* From a codec's rate down to a recipe's. */
+/* A resampling filter, from a codec's rate down to a recipe's. An export names its own vox54_bridge. */
 typedef struct {
     fx_long from_rate, to_rate; /* Hz */
     fx_long step_q16;           /* from one output to the next, in rows */

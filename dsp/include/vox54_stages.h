@@ -31,7 +31,20 @@ VOX54_API int vox54_analyse(vox54_analyser *analyser, const vox54_analysis *anal
 VOX54_API void vox54_predict(vox54_analyser *analyser, const vox54_recipe *recipe);
 VOX54_API void vox54_keep_bands(vox54_analyser *analyser, const vox54_recipe *recipe);
 
-/* Frames to rows, one at a time. */
+/* Frames to feature vectors, one at a time. */
+
+/* How many of a frame's values go into a feature vector. */
+FX_INLINE int vox54_stream_values(const vox54_recipe *recipe)
+{
+    const vox54_extras *extras = &recipe->extras;
+
+    return recipe->analysis.cepstra - extras->unused_cepstra + extras->lpc + extras->lpcc + extras->mel;
+}
+
+FX_INLINE int vox54_unprojected_width(const vox54_recipe *recipe)
+{
+    return recipe->extras.projection ? recipe->extras.projection->width : recipe->layout.width;
+}
 
 VOX54_API void vox54_remember(vox54_history *history, const vox54_frame *frame);
 VOX54_API void vox54_deltas(const vox54_history *history, const vox54_recipe *recipe, fx_word *out);
@@ -42,32 +55,30 @@ VOX54_API void vox54_start_shifted_deltas(fx_word *past, const vox54_sdc *sdc);
 VOX54_API void vox54_shift_deltas(fx_word *past, const vox54_sdc *sdc, const vox54_history *history);
 VOX54_API void vox54_shifted_deltas(const fx_word *past, const vox54_sdc *sdc, fx_word *out);
 
-VOX54_API void vox54_start_detector(vox54_detector *detector);
-VOX54_API int vox54_detect(vox54_detector *detector, const vox54_recipe *recipe, const vox54_history *history);
-VOX54_API int vox54_sounds_like_speech(const vox54_detector *detector);
+VOX54_API void vox54_start_vad(vox54_vad *vad);
+VOX54_API int vox54_is_voiced(vox54_vad *vad, const vox54_recipe *recipe, const vox54_history *history);
+VOX54_API int vox54_sounds_like_speech(const vox54_vad *vad);
 
-VOX54_API void vox54_start_mean(vox54_running_mean *mean, const vox54_recipe *recipe);
-VOX54_API void vox54_remove_mean(vox54_running_mean *mean, fx_word *values, int count);
+VOX54_API void vox54_start_cmn(vox54_cmn *cmn, const vox54_recipe *recipe);
+VOX54_API void vox54_apply_cmn(vox54_cmn *cmn, fx_word *values, int count);
 
-VOX54_API int vox54_stream_values(const vox54_recipe *recipe);
-VOX54_API int vox54_unprojected_width(const vox54_recipe *recipe);
-VOX54_API void vox54_make_row(vox54_verifier *verifier, fx_word *row);
+VOX54_API void vox54_make_vector(vox54_verifier *verifier, fx_word *vector);
 
-/* Rows to a score, up to FX_LANES rows at a time. */
+/* Feature vectors to a score, up to FX_LANES vectors at a time. */
 
-#define VOX54_ROW_LIMIT 2047 /* of a row's values and a recipe's codewords */
-#define VOX54_ROW_PAIRS (VOX54_MAX_WIDTH / 2 + FX_LANES - 1)
-#define VOX54_LIFTED_PAIRS (VOX54_ROW_PAIRS + VOX54_MAX_WIDTH / 2)
+#define VOX54_FEATURE_LIMIT 2047 /* of a vector's values and a recipe's codewords */
+#define VOX54_VECTOR_PAIRS (VOX54_MAX_WIDTH / 2 + FX_LANES - 1)
+#define VOX54_STATISTICS_PAIRS (VOX54_VECTOR_PAIRS + VOX54_MAX_WIDTH / 2)
 #define VOX54_SHORTLIST 3
 #define VOX54_NEVER (-0x10000000L) /* the log of a path that cannot be taken */
 
-/* Puts a row in each lane. `pairs` has room for VOX54_ROW_PAIRS. */
-FX_INLINE void vox54_gather_rows(fx_pairs *pairs, const fx_word *rows, int width, int count)
+/* Puts a vector in each lane. `pairs` has room for VOX54_VECTOR_PAIRS. */
+FX_INLINE void vox54_gather_vectors(fx_pairs *pairs, const fx_word *vectors, int width, int count)
 {
     int j;
 
     for (j = 0; j < width / 2; j += FX_LANES)
-        fx_gather(pairs + j, (int)fx_lesser(FX_LANES, width / 2 - j), rows + 2 * j, width, count);
+        fx_gather(pairs + j, (int)fx_lesser(FX_LANES, width / 2 - j), vectors + 2 * j, width, count);
 }
 
 FX_INLINE fx_longs vox54_squared_length(const fx_pairs *pairs, int width)
@@ -80,47 +91,47 @@ FX_INLINE fx_longs vox54_squared_length(const fx_pairs *pairs, int width)
     return sum;
 }
 
-/* One output of a layer, for each row. */
+/* One output of a layer, for each vector. */
 typedef struct {
     fx_long lanes[FX_LANES];
 } vox54_unit;
 
 VOX54_API void vox54_apply(const vox54_layer *layer, const fx_pairs *in, vox54_unit *out);
-VOX54_API void vox54_project(const vox54_layer *layer, fx_word *rows, int count);
+VOX54_API void vox54_project(const vox54_layer *layer, fx_word *vectors, int count);
 
 typedef struct {
-    fx_long distance[FX_LANES]; /* squared, from each row to its nearest codeword */
+    fx_long distance[FX_LANES]; /* squared, from each vector to its nearest codeword */
     fx_long index[VOX54_SHORTLIST][FX_LANES];
 } vox54_found;
 
-VOX54_API void vox54_find_nearest(const vox54_codebook *book, const fx_word *rows, int count, vox54_found *found);
-VOX54_API void vox54_find_shortlist(const vox54_codebook *book, const fx_word *rows, int count, vox54_found *found);
+VOX54_API void vox54_find_nearest(const vox54_codebook *book, const fx_word *vectors, int count, vox54_found *found);
+VOX54_API void vox54_find_shortlist(const vox54_codebook *book, const fx_word *vectors, int count, vox54_found *found);
 
-VOX54_API void vox54_start_tally(vox54_tally *tally);
-VOX54_API void vox54_add_to_tally(vox54_tally *tally, fx_long term, fx_long weight);
-VOX54_API void vox54_tally_lanes(vox54_tally *tally, fx_longs terms, int count);
-VOX54_API fx_word vox54_standardise(const vox54_tally *tally, fx_word centre_q16, fx_word scale_q10);
+VOX54_API void vox54_start_accumulator(vox54_accumulator *accumulator);
+VOX54_API void vox54_accumulate(vox54_accumulator *accumulator, fx_long term, fx_long weight);
+VOX54_API void vox54_accumulate_lanes(vox54_accumulator *accumulator, fx_longs terms, int count);
+VOX54_API fx_word vox54_z_norm(const vox54_accumulator *accumulator, fx_word centre_q16, fx_word scale_q10);
 
-VOX54_API void vox54_lift_squares(fx_pairs *lifted, const fx_word *rows, int width, int count);
+VOX54_API void vox54_gaussian_statistics(fx_pairs *statistics, const fx_word *vectors, int width, int count);
 VOX54_API fx_longs vox54_log_sum(const vox54_unit *logs_q10, int count);
-VOX54_API void vox54_match_mixture(const vox54_layer *background, const fx_pairs *lifted, vox54_claim *claims,
+VOX54_API void vox54_match_mixture(const vox54_layer *ubm, const fx_pairs *statistics, vox54_claim *claims,
                                    int claim_count, int count);
 
 VOX54_API void vox54_make_room(fx_word *steps, int words, int channels);
 VOX54_API void vox54_convolve(const vox54_convolution *layer, const fx_word *in, fx_word *out);
 
 /* A matcher is these two functions, and an entry in VOX54_MATCHERS. */
-typedef void vox54_match_rows(vox54_verifier *verifier, const fx_word *rows, int count);
+typedef void vox54_match_vectors(vox54_verifier *verifier, const fx_word *vectors, int count);
 typedef fx_word vox54_score_claim(const vox54_recipe *recipe, const vox54_claim *claim);
 
 #define VOX54_DECLARE_MATCHER(id, name)              \
     enum { VOX54_MATCHER_##name = id };              \
-    VOX54_API vox54_match_rows vox54_##name##_match; \
+    VOX54_API vox54_match_vectors vox54_##name##_match; \
     VOX54_API vox54_score_claim vox54_##name##_score;
 VOX54_MATCHERS(VOX54_DECLARE_MATCHER)
 
 VOX54_API int vox54_has_matcher(const vox54_recipe *recipe);
-VOX54_API vox54_match_rows vox54_match;
+VOX54_API vox54_match_vectors vox54_match;
 VOX54_API vox54_score_claim vox54_raw_score, vox54_final_score;
 VOX54_API vox54_verdict vox54_verdict_after(const vox54_recipe *recipe, const vox54_claim *claim,
                                             fx_long speech_frames);

@@ -60,31 +60,33 @@ typedef struct {
     int filled;
 } vox54_history;
 
+/* Voice activity detection. */
 typedef struct {
     fx_word floor_q8, peak_q8;
     fx_word shape_q9[VOX54_SHAPE];
     int shape_frames;
-    int credit;
+    int hangover;
     fx_long contrast, breadth, variety, movement, grain; /* summed margins over the limits */
-} vox54_detector;
+} vox54_vad;
 
+/* Cepstral mean normalisation. */
 typedef struct {
     fx_word mean[VOX54_MAX_VALUES + 1];
     int frames;
-} vox54_running_mean;
+} vox54_cmn;
 
 /* What `neural` keeps for all its claims. */
 typedef struct {
-    fx_word memory[VOX54_MAX_MEMORY]; /* each layer's input in turn, and then the latest vote */
-    fx_long votes[VOX54_MAX_VOTES];
-    int rows;
+    fx_word memory[VOX54_MAX_MEMORY]; /* each layer's input in turn, and then the latest frame embedding */
+    fx_long sum[VOX54_MAX_EMBEDDING]; /* of the frame embeddings */
+    int vectors;
 } vox54_embedder;
 
-/* A matcher's running totals for one model. */
+/* A matcher's running totals for one model. A claim calls its own `tally`. */
 typedef struct {
     fx_long sum, weight;
     int frames;
-} vox54_tally;
+} vox54_accumulator;
 
 typedef struct {
     fx_ulong seed;

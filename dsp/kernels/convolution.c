@@ -6,29 +6,29 @@
 #include "vox54_stages.h"
 
 #define POSITIONS_TOGETHER 4                     /* share each load of the weights */
-#define VECTORS_TOGETHER (FX_LANES < 16 ? 2 : 1) /* share each load of the inputs */
+#define REGISTERS_TOGETHER (FX_LANES < 16 ? 2 : 1) /* share each load of the inputs */
 
 FX_INLINE void convolve_at(const vox54_convolution *layer, int count, const fx_word *in, fx_word *out)
 {
-    fx_longs sums[VECTORS_TOGETHER][POSITIONS_TOGETHER], shift = fx_all(layer->shift), least = fx_all(layer->least);
-    int outputs = layer->outputs, step = layer->step, channel, v, p, j;
+    fx_longs sums[REGISTERS_TOGETHER][POSITIONS_TOGETHER], shift = fx_all(layer->shift), least = fx_all(layer->least);
+    int outputs = layer->outputs, step = layer->step, channel, r, p, j;
 
-    for (channel = 0; channel < outputs; channel += VECTORS_TOGETHER * FX_LANES) {
+    for (channel = 0; channel < outputs; channel += REGISTERS_TOGETHER * FX_LANES) {
         const fx_word *weights = layer->weights + channel;
 
-        for (v = 0; v < VECTORS_TOGETHER; v++)
+        for (r = 0; r < REGISTERS_TOGETHER; r++)
             for (p = 0; p < count; p++)
-                sums[v][p] = fx_load(layer->biases + channel + v * FX_LANES);
+                sums[r][p] = fx_load(layer->biases + channel + r * FX_LANES);
         for (j = 0; j < layer->window; j += 2)
-            for (v = 0; v < VECTORS_TOGETHER; v++) {
-                fx_pairs pair = fx_byte_pairs(weights + j / 2 * outputs + v * FX_LANES);
+            for (r = 0; r < REGISTERS_TOGETHER; r++) {
+                fx_pairs pair = fx_byte_pairs(weights + j / 2 * outputs + r * FX_LANES);
                 for (p = 0; p < count; p++)
-                    sums[v][p] = fx_add(sums[v][p], fx_dot(fx_all_pairs(in + p * step + j), pair));
+                    sums[r][p] = fx_add(sums[r][p], fx_dot(fx_all_pairs(in + p * step + j), pair));
             }
-        for (v = 0; v < VECTORS_TOGETHER; v++)
+        for (r = 0; r < REGISTERS_TOGETHER; r++)
             for (p = 0; p < count; p++)
-                fx_store_words(out + p * layer->pitch + channel + v * FX_LANES,
-                               fx_max(least, fx_min(fx_right(sums[v][p], shift), fx_all(FX_WORD_MAX))));
+                fx_store_words(out + p * layer->pitch + channel + r * FX_LANES,
+                               fx_max(least, fx_min(fx_right(sums[r][p], shift), fx_all(FX_WORD_MAX))));
     }
 }
 

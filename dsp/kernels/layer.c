@@ -1,4 +1,4 @@
-/* Weighted sums of up to FX_LANES rows at once: the kernel of the projection, the mixtures, dtw and hybrid-nn. */
+/* Weighted sums of up to FX_LANES feature vectors at once, for the projection, the mixtures, dtw and hybrid-nn. */
 #include "vox54_stages.h"
 
 #define SUMS_TOGETHER 4 /* share each load of the inputs */
@@ -28,16 +28,16 @@ VOX54_API void vox54_apply(const vox54_layer *layer, const fx_pairs *in, vox54_u
         sums(layer, first, 1, in, out);
 }
 
-/* Replaces the rows with the layer's outputs, which are no wider. */
-VOX54_API void vox54_project(const vox54_layer *layer, fx_word *rows, int count)
+/* Replaces the vectors with the layer's outputs, which are no wider. */
+VOX54_API void vox54_project(const vox54_layer *layer, fx_word *vectors, int count)
 {
-    fx_pairs row[VOX54_ROW_PAIRS];
+    fx_pairs vector[VOX54_VECTOR_PAIRS];
     vox54_unit out[VOX54_MAX_WIDTH];
     int j, r;
 
-    vox54_gather_rows(row, rows, layer->width, count);
-    vox54_apply(layer, row, out);
+    vox54_gather_vectors(vector, vectors, layer->width, count);
+    vox54_apply(layer, vector, out);
     for (r = 0; r < count; r++)
         for (j = 0; j < layer->count; j++)
-            *rows++ = (fx_word)fx_limit(out[j].lanes[r], VOX54_ROW_LIMIT);
+            *vectors++ = (fx_word)fx_limit(out[j].lanes[r], VOX54_FEATURE_LIMIT);
 }

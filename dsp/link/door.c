@@ -230,7 +230,7 @@ VOX54_API vox54_door_status vox54_attempt(vox54_door *door, const vox54_setup *s
     door->setup = setup;
     status = converse(door, verifier, name);
 
-    wipe(door->key, VOX54_KEY_BYTES); /* a stolen unit should hold nobody's voice */
+    wipe(door->key, VOX54_KEY_BYTES); /* a stolen unit should hold no speaker model or recording */
     wipe(door->reply, VOX54_FRAME_BYTES);
     wipe(setup->words, setup->word_room);
     wipe(setup->take, setup->take_room);

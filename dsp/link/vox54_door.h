@@ -1,4 +1,4 @@
-/* A unit at a door, which fetches one model from a server for each attempt. docs/link.md has the protocol.
+/* A unit at a door, which fetches one model from a server for each attempt. docs/reference/link.md has the protocol.
  *
  * A byte is kept in a word of its own, so nothing here depends on the width of a char.
  */

@@ -1,17 +1,18 @@
-/* dtw: a speaker is their takes of a phrase. The score is the distortion against the background codebook, over that
- * along the best warp onto any one take.
+/* dtw: dynamic time warping (Sakoe and Chiba, 1978). A speaker model is their takes of a phrase. The score is the
+ * distortion against the UBM codebook, over that along the best warp onto any one take.
  *
- * For each row heard, a warp stays on a frame of the take, or moves on by one or two. It starts and ends within SLACK
- * frames of the take's ends. A claim holds one cost for each frame of the takes, less the least of them, which goes
- * to the tally. So a stream can be of any length. Costs are squared distances over 256.
+ * For each feature vector, a warp stays on a frame of the take, or moves on by one or two. It starts and ends within a
+ * few frames of the take's ends. A claim holds one cost for each frame of the takes, less the least of them, which
+ * goes to the accumulator. So a stream can be of any length. Costs are squared distances over 256.
  */
 #include "vox54_stages.h"
 
 #define SLACK 4
 #define BARRED (-VOX54_NEVER)
 
-/* Extends the warps onto one take by a row, and returns the least cost. `apart` lacks the row's own squared length. */
-static fx_long warp(fx_long *costs, const vox54_unit *apart, int length, int lane, int first_row)
+/* Extends the warps onto one take by a feature vector, and returns the least cost. `apart` lacks that vector's own
+ * squared length. */
+static fx_long warp(fx_long *costs, const vox54_unit *apart, int length, int lane, int first_vector)
 {
     fx_long least = FX_LONG_MAX;
     int j;
@@ -19,7 +20,7 @@ static fx_long warp(fx_long *costs, const vox54_unit *apart, int length, int lan
     for (j = length - 1; j >= 0; j--) {
         fx_long before = j <= SLACK ? 0 : BARRED;
 
-        if (!first_row)
+        if (!first_vector)
             before = fx_lesser(costs[j], fx_lesser(costs[j - (j > 0)], costs[j - 2 * (j > 1)]));
         costs[j] = before + apart[j].lanes[lane];
         least = fx_lesser(least, costs[j]);
@@ -27,44 +28,45 @@ static fx_long warp(fx_long *costs, const vox54_unit *apart, int length, int lan
     return least;
 }
 
-VOX54_API void vox54_dtw_match(vox54_verifier *verifier, const fx_word *rows, int count)
+VOX54_API void vox54_dtw_match(vox54_verifier *verifier, const fx_word *vectors, int count)
 {
     const vox54_recipe *recipe = verifier->recipe;
     vox54_claim *claims = verifier->claims;
-    fx_pairs row[VOX54_ROW_PAIRS];
+    fx_pairs vector[VOX54_VECTOR_PAIRS];
     vox54_unit apart[VOX54_MAX_UNITS], own;
     vox54_found found;
     int width = recipe->layout.width, c, r, take, j;
 
-    vox54_find_nearest((const vox54_codebook *)recipe->shared, rows, count, &found);
-    vox54_gather_rows(row, rows, width, count);
-    fx_store(own.lanes, fx_round_right(vox54_squared_length(row, width), 8));
+    vox54_find_nearest((const vox54_codebook *)recipe->shared, vectors, count, &found);
+    vox54_gather_vectors(vector, vectors, width, count);
+    fx_store(own.lanes, fx_round_right(vox54_squared_length(vector, width), 8));
     for (c = 0; c < verifier->claim_count; c++) {
-        const vox54_dtw_voice *voice = (const vox54_dtw_voice *)claims[c].model->voice;
+        const vox54_dtw_voice *speaker = (const vox54_dtw_voice *)claims[c].model->voice;
         fx_long *costs = claims[c].paths;
 
-        vox54_apply(&voice->frames, row, apart);
+        vox54_apply(&speaker->frames, vector, apart);
         for (r = 0; r < count; r++) {
             fx_long least = FX_LONG_MAX;
 
-            for (take = j = 0; take < voice->takes; j += voice->lengths[take++])
-                least = fx_lesser(least, warp(costs + j, apart + j, voice->lengths[take], r, !claims[c].tally.frames));
-            for (j = 0; j < voice->frames.count; j++)
+            for (take = j = 0; take < speaker->takes; j += speaker->lengths[take++])
+                least = fx_lesser(least,
+                                  warp(costs + j, apart + j, speaker->lengths[take], r, !claims[c].tally.frames));
+            for (j = 0; j < speaker->frames.count; j++)
                 costs[j] = fx_lesser(costs[j] - least, BARRED);
-            vox54_add_to_tally(&claims[c].tally, fx_round(found.distance[r], 8), least + own.lanes[r]);
+            vox54_accumulate(&claims[c].tally, fx_round(found.distance[r], 8), least + own.lanes[r]);
         }
     }
 }
 
 VOX54_API fx_word vox54_dtw_score(const vox54_recipe *recipe, const vox54_claim *claim)
 {
-    const vox54_dtw_voice *voice = (const vox54_dtw_voice *)claim->model->voice;
+    const vox54_dtw_voice *speaker = (const vox54_dtw_voice *)claim->model->voice;
     fx_long ending = BARRED;
     int end = 0, take, j;
 
     (void)recipe;
-    for (take = 0; take < voice->takes; take++)
-        for (end += voice->lengths[take], j = 0; j <= SLACK; j++)
+    for (take = 0; take < speaker->takes; take++)
+        for (end += speaker->lengths[take], j = 0; j <= SLACK; j++)
             ending = fx_lesser(ending, claim->paths[end - 1 - j]);
     return fx_divide(claim->tally.sum, (claim->tally.weight >> 1) + (ending >> 1) + 1, 10 - 1);
 }

@@ -18,22 +18,23 @@ FX_INLINE fx_longs power_of_u_q14(const vox54_gamma_background *background, int 
     return fx_round_right(fx_exp2_q21(fx_round_right(fx_mul(log_q10, fx_all(background->c_q12[j])), 12)), 7);
 }
 
-VOX54_API void vox54_gamma_match(vox54_verifier *verifier, const fx_word *rows, int count)
+VOX54_API void vox54_gamma_match(vox54_verifier *verifier, const fx_word *vectors, int count)
 {
     const vox54_recipe *recipe = verifier->recipe;
     const vox54_gamma_background *background = (const vox54_gamma_background *)recipe->shared;
-    fx_pairs lifted[VOX54_LIFTED_PAIRS];
+    fx_pairs statistics[VOX54_STATISTICS_PAIRS];
     int half = recipe->layout.width / 2, j;
 
-    vox54_gather_rows(lifted, rows, 2 * half, count);
+    vox54_gather_vectors(statistics, vectors, 2 * half, count);
     for (j = 0; j < half; j++) {
-        fx_longs first = log_of_u_q10(background, 2 * j, fx_first(lifted[j]));
-        fx_longs second = log_of_u_q10(background, 2 * j + 1, fx_second(lifted[j]));
+        fx_longs first = log_of_u_q10(background, 2 * j, fx_first(statistics[j]));
+        fx_longs second = log_of_u_q10(background, 2 * j + 1, fx_second(statistics[j]));
 
-        lifted[j] = fx_words(power_of_u_q14(background, 2 * j, first), power_of_u_q14(background, 2 * j + 1, second));
-        lifted[half + j] = fx_words(first, second);
+        statistics[j] = fx_words(power_of_u_q14(background, 2 * j, first),
+                                 power_of_u_q14(background, 2 * j + 1, second));
+        statistics[half + j] = fx_words(first, second);
     }
-    vox54_match_mixture(&background->densities, lifted, verifier->claims, verifier->claim_count, count);
+    vox54_match_mixture(&background->densities, statistics, verifier->claims, verifier->claim_count, count);
 }
 
 VOX54_API fx_word vox54_gamma_score(const vox54_recipe *recipe, const vox54_claim *claim)

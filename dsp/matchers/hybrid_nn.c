@@ -1,5 +1,5 @@
-/* hybrid-nn: one feed-forward network, with two hidden layers, names the speaker of each frame or calls them a
- * stranger. The score is 16 times the mean probability that it gives to the speaker claimed.
+/* hybrid-nn: one feed-forward network, with two hidden layers, names the speaker of each frame or calls them an
+ * impostor. The score is 16 times the mean probability that it gives to the speaker claimed.
  */
 #include "vox54_stages.h"
 
@@ -11,12 +11,12 @@ FX_INLINE fx_longs rectified(const vox54_unit *unit)
 }
 
 /* Leaves the Q10 log2 of each class's odds in `units`, and returns that of their sum. */
-static fx_longs classify(const vox54_network *network, const fx_pairs *row, vox54_unit *units)
+static fx_longs classify(const vox54_network *network, const fx_pairs *vector, vox54_unit *units)
 {
     fx_pairs active[VOX54_MAX_UNITS / 2 + 1];
     int depth, j;
 
-    vox54_apply(&network->first, row, units);
+    vox54_apply(&network->first, vector, units);
     for (depth = 0; depth < 2; depth++) {
         const vox54_layer *layer = depth == 0 ? &network->second : &network->last;
 
@@ -28,24 +28,24 @@ static fx_longs classify(const vox54_network *network, const fx_pairs *row, vox5
 }
 
 /* Claims that follow each other, and have the same network, share its work. */
-VOX54_API void vox54_hybrid_nn_match(vox54_verifier *verifier, const fx_word *rows, int count)
+VOX54_API void vox54_hybrid_nn_match(vox54_verifier *verifier, const fx_word *vectors, int count)
 {
     const vox54_recipe *recipe = verifier->recipe;
     vox54_claim *claims = verifier->claims;
     const vox54_network *network = 0;
-    fx_pairs row[VOX54_ROW_PAIRS];
+    fx_pairs vector[VOX54_VECTOR_PAIRS];
     vox54_unit odds_q10[VOX54_MAX_UNITS];
     fx_longs total_q10 = fx_all(0), share_q21;
     int c;
 
-    vox54_gather_rows(row, rows, recipe->layout.width, count);
+    vox54_gather_vectors(vector, vectors, recipe->layout.width, count);
     for (c = 0; c < verifier->claim_count; c++) {
-        const vox54_hybrid_nn_voice *voice = (const vox54_hybrid_nn_voice *)claims[c].model->voice;
+        const vox54_hybrid_nn_voice *speaker = (const vox54_hybrid_nn_voice *)claims[c].model->voice;
 
-        if (voice->network != network)
-            total_q10 = classify(network = voice->network, row, odds_q10);
-        share_q21 = fx_exp2_q21(fx_min(fx_sub(fx_load(odds_q10[voice->index].lanes), total_q10), fx_all(0)));
-        vox54_tally_lanes(&claims[c].tally, fx_round_right(share_q21, 7), count);
+        if (speaker->network != network)
+            total_q10 = classify(network = speaker->network, vector, odds_q10);
+        share_q21 = fx_exp2_q21(fx_min(fx_sub(fx_load(odds_q10[speaker->index].lanes), total_q10), fx_all(0)));
+        vox54_accumulate_lanes(&claims[c].tally, fx_round_right(share_q21, 7), count);
     }
 }
 

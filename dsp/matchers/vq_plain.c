@@ -1,10 +1,10 @@
 /* vq-plain: the classic matcher. The score is one over the distortion, per value, against the speaker's own codebook.
  *
- * Taken that way up, strangers' scores have the shape that calibration expects.
+ * Taken that way up, impostors' scores have the shape that calibration expects.
  */
 #include "vox54_stages.h"
 
-VOX54_API void vox54_vq_plain_match(vox54_verifier *verifier, const fx_word *rows, int count)
+VOX54_API void vox54_vq_plain_match(vox54_verifier *verifier, const fx_word *vectors, int count)
 {
     const vox54_recipe *recipe = verifier->recipe;
     vox54_claim *claims = verifier->claims;
@@ -12,13 +12,13 @@ VOX54_API void vox54_vq_plain_match(vox54_verifier *verifier, const fx_word *row
     int c, r;
 
     for (c = 0; c < verifier->claim_count; c++) {
-        vox54_find_nearest((const vox54_codebook *)claims[c].model->voice, rows, count, &found);
+        vox54_find_nearest((const vox54_codebook *)claims[c].model->voice, vectors, count, &found);
         for (r = 0; r < count; r++)
-            vox54_add_to_tally(&claims[c].tally, fx_round(found.distance[r], 8), recipe->layout.width);
+            vox54_accumulate(&claims[c].tally, fx_round(found.distance[r], 8), recipe->layout.width);
     }
 }
 
-/* Rows are Q6, so the terms are Q4. */
+/* Feature vectors are Q6, so the terms are Q4. */
 VOX54_API fx_word vox54_vq_plain_score(const vox54_recipe *recipe, const vox54_claim *claim)
 {
     (void)recipe;

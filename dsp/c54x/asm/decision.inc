@@ -9,7 +9,7 @@ heard_enough:
         ld      @r_ample, b
         cmpm    @r_phrase, #0
         bc      compare_speech, tc
-        cmpm    @credit, #0
+        cmpm    @hangover, #0
         bc      return_zero, ntc
         ld      @r_least, b
 compare_speech:
@@ -48,7 +48,7 @@ score:  mvdk    *ar2, ar6
         sfta    b, 2
         dld     *ar6(claim_weight), a
         call    divide
-        b       take_off_doubt
+        b       penalise_duration
 
 score_vq:
         dld     *ar6(claim_sum), a
@@ -63,7 +63,7 @@ score_vq:
         add     #512, a
         sfta    a, -10
 
-take_off_doubt:
+penalise_duration:
         CLAMP   -32768, 32767
         dst     a, @raw_score
         ld      @r_ample, a

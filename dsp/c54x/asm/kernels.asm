@@ -1,7 +1,7 @@
 ; vox54.h for the C54x: from the codec's samples to a verdict, word for word as the C files of the same names.
 ; Those explain the arithmetic. These explain how it is laid out on the chip.
 ;
-; Between bridge.inc's entry and exit: DP is the first page of the caller's state, and CPL is 0; SXM is 1; OVM and FRCT
+; Between calls.inc's entry and exit: DP is the first page of the caller's state, and CPL is 0; SXM is 1; OVM and FRCT
 ; are 0, and so is BK, except inside a routine; every other register is free. Interrupts may come at any time.
 
         .mmregs
@@ -13,9 +13,9 @@
 
 ; These are global only so that a profile can name them.
         .global from_c, start_resampler, resample, start, listen, take_samples, drop_hop, window, seed, merge_passes
-        .global log_mel, cepstrum, detect, make_row, match, heard_enough
+        .global log_mel, cepstrum, detect, make_vector, match, heard_enough
 
-        .include "bridge.inc"
+        .include "calls.inc"
         .include "resampler.inc"
         .include "verifier.inc"
         .include "framing.inc"
@@ -27,8 +27,8 @@
         .include "masking.inc"
         .endif
         .include "cepstrum.inc"
-        .include "speech.inc"
-        .include "rows.inc"
+        .include "vad.inc"
+        .include "features.inc"
         .if     NEURAL
         .global keep_bands, convolve
         .include "convolution.inc"
@@ -37,5 +37,6 @@
         .global mask, search
         .include "search.inc"
         .include "vq.inc"
+        .include "accumulator.inc"
         .endif
         .include "decision.inc"

@@ -6,12 +6,12 @@ MAX_CEPSTRA     .set    20
 MAX_TAPS        .set    112
 SPAN            .set    7
 SHAPE           .set    4
-FRAME_LIMIT     .set    8192            ; of a tally
+FRAME_LIMIT     .set    8192            ; of an accumulator
 
         .if     NEURAL
 MAX_BANDS       .set    64
 MAX_MEMORY      .set    7168
-MAX_VOTES       .set    128
+MAX_EMBEDDING       .set    128
         .else
 MAX_BANDS       .set    32
         .endif
@@ -108,7 +108,7 @@ eight           .long
 masking_limit   .long
 log_terms       .word   5
 slope_weights   .word   SPAN
-mean_frames     .word
+cmn_frames     .word
 noise_floor     .word
 peak_level      .word
 block_room      .word
@@ -122,16 +122,16 @@ dc_shift        .word                   ; negated
 dc_started      .word
 frames_heard    .word                   ; up to SPAN
 shape_frames    .word
-credit          .word
+hangover          .word
 shape           .word   SHAPE
-rows_heard      .word                   ; by the network
+vectors_heard      .word                   ; by the network
 
 ; These are set by the start.
 base            .word                   ; the verifier's own address
 claims          .word
 claim_count     .word
 cursor          .word                   ; where the next sample goes
-last_vote       .word
+last_embedded       .word
 frame_room      .word                   ; how many more the frame needs
 
 ; These last for one call, one frame or one stage.
@@ -154,13 +154,13 @@ far_half        .long   FFT/2+4
 matchers_part   .endstruct
 
         .if     NEURAL
-votes           .set    matchers_part   ; longs
-layer_memory    .set    votes+2*MAX_VOTES
+embedding_sum           .set    matchers_part   ; longs
+layer_memory    .set    embedding_sum+2*MAX_EMBEDDING
 history         .set    layer_memory+MAX_MEMORY
         .else
 masked_past     .set    matchers_part   ; longs
-running_mean    .set    masked_past+2*MAX_BANDS
-history         .set    running_mean+MAX_CEPSTRA+1
+cmn_mean    .set    masked_past+2*MAX_BANDS
+history         .set    cmn_mean+MAX_CEPSTRA+1
         .endif
 VERIFIER        .set    (history+SPAN*SLOT+127)/128*128 ; the history has its oldest frame first
 
@@ -174,7 +174,7 @@ WINDOWED        .set    near_half
 BOUNDS          .set    far_half
 POWERS          .set    near_half       ; longs, doubled
 LOGS            .set    far_half        ; longs
-ROW             .set    near_half       ; aligned, for circular addressing
+VECTOR             .set    near_half       ; aligned, for circular addressing
 SCRAP           .set    near_half+64
 
 ; The resampler is one data page. Its past samples are a circular buffer.
@@ -204,8 +204,8 @@ POINT   .macro  register, part
         mar     *+register(part)
         .endm
 
-; Points AR2 at the voice of the claim at AR6.
-VOICE   .macro
+; Points AR2 at the speaker model of the claim at AR6.
+SPEAKER_MODEL   .macro
         mvdk    *ar6, ar2
         mvdk    *ar2(model_voice), ar2
         .endm

@@ -3,7 +3,7 @@
 EMBEDDING_BITS  .set    11
 EMBEDDING       .set    SCRAP
 
-has_voted       .set    more_work+4
+has_output       .set    more_work+4
 squares         .set    total
 root            .set    work
 root_bit        .set    work+1
@@ -26,9 +26,9 @@ bands_kept:
 
 match:  ld      @claim_count, a
         rc      aleq
-        cmpm    @rows_heard, #FRAME_LIMIT
-        cc      halve_votes, tc
-        addm    #1, @rows_heard
+        cmpm    @vectors_heard, #FRAME_LIMIT
+        cc      halve_sum, tc
+        addm    #1, @vectors_heard
 
         mvdk    @r_shared, ar6
         POINT   ar5, layer_memory
@@ -39,7 +39,7 @@ match:  ld      @claim_count, a
         ld      #1, a
         call    make_room
         mvdk    *ar6+, ar0              ; the taps
-        POINT   ar2, ROW
+        POINT   ar2, VECTOR
         mar     *ar5+0
         mar     *ar5-
         rpt     @last_value
@@ -58,8 +58,8 @@ next_layer:
         ld      @l_positions, t
         mpy     @l_pitch, a
         stl     a, @out_words
-        st      #0, @has_voted
-        ld      @rows_heard, a
+        st      #0, @has_output
+        ld      @vectors_heard, a
         sub     @l_first, a
         bc      layer_done, alt
         ld      @l_period, b
@@ -67,25 +67,25 @@ next_layer:
         and     b, a
         bc      layer_done, aneq
         call    convolve
-        st      #1, @has_voted
+        st      #1, @has_output
 layer_done:
         ldu     @l_next, a
         bc      next_layer, aneq
 
-count_votes:
-        POINT   ar7, votes
-        ld      @has_voted, a
-        bc      votes_counted, aeq
+sum_embeddings:
+        POINT   ar7, embedding_sum
+        ld      @has_output, a
+        bc      embeddings_summed, aeq
         mvdk    @layer_out, ar3
-        mvdk    @last_vote, brc
+        mvdk    @last_embedded, brc
         mvmm    ar7, ar2
-        rptb    votes_counted-1
+        rptb    embeddings_summed-1
         dld     *ar2, a
         add     *ar3+, a
         dst     a, *ar2+
-votes_counted:
+embeddings_summed:
 
-        mvdk    @last_vote, brc
+        mvdk    @last_embedded, brc
         ld      #1<<(EMBEDDING_BITS-1), b
         mvmm    ar7, ar2
         rptb    most_found-1
@@ -95,7 +95,7 @@ votes_counted:
 most_found:
         exp     b
         POINT   ar5, EMBEDDING
-        mvdk    @last_vote, brc
+        mvdk    @last_embedded, brc
         ldm     t, a
         sub     #31-EMBEDDING_BITS, a
         stl     a, @root
@@ -108,7 +108,7 @@ most_found:
 embedded:
         ld      #0, a
         stl     a, @root
-        rpt     @last_vote
+        rpt     @last_embedded
         squra   *ar3+, a
         dst     a, @squares
 
@@ -134,28 +134,28 @@ root_found:
 
         mvdk    @claims, ar6
 next_claim:
-        VOICE
+        SPEAKER_MODEL
         mvdk    *ar2(voice_words), ar3
         mvmm    ar5, ar4
         ld      #0, a
-        rpt     @last_vote
+        rpt     @last_embedded
         mac     *ar3+, *ar4+, a
         mar     *+ar6(claim_sum)
         dst     a, *ar6+
         dst     b, *ar6+
-        ld      @rows_heard, a
+        ld      @vectors_heard, a
         stl     a, *ar6
         banzd   next_claim, *ar1-
         mar     *+ar6(CLAIM-claim_frames)
         ret
 
-halve_votes:
-        POINT   ar2, votes
-        mvdk    @last_vote, brc
-        st      #FRAME_LIMIT/2, @rows_heard
-        rptb    votes_halved-1
+halve_sum:
+        POINT   ar2, embedding_sum
+        mvdk    @last_embedded, brc
+        st      #FRAME_LIMIT/2, @vectors_heard
+        rptb    sum_halved-1
         dld     *ar2, a
         sfta    a, -1
         dst     a, *ar2+
-votes_halved:
+sum_halved:
         ret

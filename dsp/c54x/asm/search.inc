@@ -9,7 +9,7 @@ second_cost     .set    work+8          ; long
 codewords       .set    work+10
 lengths         .set    work+11
 
-; Searches the codebook at AR2 for the row. Sets @places to indices, and returns the least squared distance.
+; Searches the codebook at AR2 for the vector. Sets @places to indices, and returns the least squared distance.
 search: LAST    *ar2+, *(brc)
         ld      *ar2, a
         sub     #LEAD+1, a
@@ -20,7 +20,7 @@ search: LAST    *ar2+, *(brc)
         mvdd    *ar2+, *ar3+
         mvdk    *ar2, ar5
         mvdd    *ar2, *ar3
-        POINT   ar3, ROW
+        POINT   ar3, VECTOR
         stm     #1, ar0
         ld      #4000h, 16, b
         add     b, b

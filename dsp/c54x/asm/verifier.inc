@@ -26,7 +26,7 @@ start:  mvdk    *ar2+, ar3
         mvdd    *ar3+, *ar4+
         .if     NEURAL
         mvmm    ar3, ar5
-        ld      *ar5(x_mel), a          ; a row must be the bands, and no more
+        ld      *ar5(x_mel), a          ; a vector must be the bands, and no more
         sub     @r_width, a
         or      *ar5(x_projection), a
         or      @r_masking, a
@@ -56,7 +56,7 @@ start:  mvdk    *ar2+, ar3
         AT_MOST @r_cepstra, MAX_CEPSTRA
         .if     NEURAL
         AT_MOST *ar5(x_memory), MAX_MEMORY
-        AT_MOST *ar5(x_votes), MAX_VOTES
+        AT_MOST *ar5(x_votes), MAX_EMBEDDING
         cmpm    @r_matcher, #7
         bc      return_zero, ntc
         .else
@@ -79,16 +79,16 @@ more_claims:
         LAST    @r_bands, @last_band
         LAST    @r_width, @last_value
         .if     NEURAL
-        LAST    *ar5(x_votes), @last_vote
-        POINT   ar3, votes
-        rptz    a, #history-votes-1
+        LAST    *ar5(x_votes), @last_embedded
+        POINT   ar3, embedding_sum
+        rptz    a, #history-embedding_sum-1
         stl     a, *ar3+
         .else
         ld      @r_cepstra, a
         add     @r_loudness, a
         sub     @one, a
         stl     a, @last_static
-        POINT   ar3, running_mean
+        POINT   ar3, cmn_mean
         mvdk    @r_usual, ar2
         rpt     @last_static
         mvdd    *ar2+, *ar3+
@@ -128,7 +128,7 @@ more_samples:
         .endif
         call    detect
         bc      frame_done, aeq
-        call    make_row
+        call    make_vector
         call    match
         dld     @speech_frames, a
         add     @one, a

@@ -9,7 +9,7 @@
 
 typedef struct {
     const vox54_model *model;
-    vox54_tally tally;
+    vox54_accumulator tally;
 } vox54_claim;
 
 #if VOX54_MAX_MEMORY > 1

@@ -1,4 +1,4 @@
-; vq.c, vq_plain.c and tally.c. AR6 is at the claim, and AR1 counts those left.
+; vq.c and vq_plain.c. AR6 is at the claim, and AR1 counts those left.
 
 TERM_BITS       .set    18
 
@@ -16,9 +16,9 @@ match:  ld      @claim_count, a
 match_plain:
         ld      @r_width, a
         dst     a, @frame_weight
-        VOICE
+        SPEAKER_MODEL
         call    search
-        call    add_to_tally
+        call    accumulate
         banz    match_plain, *ar1-
         ret
 
@@ -44,14 +44,14 @@ next_claim:
         ld      @places+2, t
         call    gain
         ld      b, a
-        call    add_to_tally
+        call    accumulate
         banz    next_claim, *ar1-
         ret
 
 ; Adds to B the gain at the codeword whose index is T.
 gain:   dst     b, @total
-        VOICE
-        POINT   ar3, ROW
+        SPEAKER_MODEL
+        POINT   ar3, VECTOR
         POINT   ar5, SCRAP
         mpy     @half, a
         ld      a, 1, b
@@ -81,35 +81,3 @@ high_bytes_done:
         retd
         add     a, -8, b
         nop
-
-; Adds A, rounded by 8 bits, and @frame_weight, which is positive. Moves AR6 on to the next claim.
-add_to_tally:
-        cmpm    *+ar6(claim_frames), #FRAME_LIMIT
-        cc      halve_tally, tc
-        addm    #1, *ar6
-        add     #128, a
-        sfta    a, -8
-        ld      #1<<(TERM_BITS-16), 16, b
-        sub     @one, b
-        min     a
-        neg     b
-        max     a
-        dadd    *+ar6(claim_sum-claim_frames), a
-        dst     a, *ar6+
-        neg     b
-        dld     @frame_weight, a
-        min     a
-        dadd    *ar6, a
-        dst     a, *ar6+
-        retd
-        mar     *+ar6(CLAIM-claim_frames)
-
-halve_tally:
-        mar     *+ar6(claim_sum-claim_frames)
-        .loop   2
-        dld     *ar6, b
-        sfta    b, -1
-        dst     b, *ar6+
-        .endloop
-        retd
-        st      #FRAME_LIMIT/2, *ar6

@@ -15,10 +15,10 @@ from vox54.storage.access_tables import Unit
 from vox54.systems.system import System
 from vox54.targets.c54x.boards import BOARDS, board_named
 from vox54.targets.c54x.memory import Plan
-from vox54.targets.c54x.project import project_files
+from vox54.targets.c54x.project import RETIRED, project_files
 from vox54.targets.csource import definition, initialiser, string_literal
 from vox54.targets.rendering import render
-from vox54.targets.sources import core_sources, link_sources, unused_sources
+from vox54.targets.sources import core_sources, link_sources, source_names
 from vox54.verification.speakers import Speaker
 
 GENERATED = "vox54_tables.h", "vox54_speakers.h", "vox54_core/vox54_limits.h"
@@ -92,8 +92,8 @@ def _write(
         (folder / "vox54_core").mkdir(parents=True, exist_ok=True)
         for name in files.keys() & {PRIVATE, KEY}:
             (folder / name).touch(0o600)
-        for name in unused_sources(system.recipe):  # from an earlier export of another recipe
-            (folder / "vox54_core" / name).unlink(missing_ok=True)
+        for name in {f"vox54_core/{name}" for name in (*source_names(), *RETIRED)} - files.keys():
+            (folder / name).unlink(missing_ok=True)
         for name, text in files.items():
             (folder / name).write_bytes(text.encode())
     except OSError as error:

@@ -54,12 +54,12 @@ static int receive(void *context)
 /* Puts whatever model was loaded to work, and gives no samples. */
 static const fx_word *no_samples(void *context, int *count)
 {
-    static const fx_word row[VOX54_MAX_WIDTH] = {300, -200, 100};
+    static const fx_word vector[VOX54_MAX_WIDTH] = {300, -200, 100};
 
     for (int n = 0; n < 2 && last_type == MODEL; n++)
-        vox54_match(&verifier, row, 1);
+        vox54_match(&verifier, vector, 1);
     *count = 0;
-    return row;
+    return vector;
 }
 
 static fx_ulong one(void *context) { return 1; }

@@ -52,7 +52,7 @@ static void put_frame(void)
     put_longs(verifier.analyser.power, VOX54_MAX_FFT / 2 + 1);
     put_longs(verifier.analyser.logs_q10, VOX54_MAX_BANDS + 1);
     put_words(verifier.analyser.frames[0].values, VOX54_MAX_VALUES - vox54_tables.extras.mel);
-    put_words(verifier.rows, verifier.row_count * vox54_tables.layout.width);
+    put_words(verifier.vectors, verifier.vector_count * vox54_tables.layout.width);
 }
 
 int main(void)

@@ -23,8 +23,8 @@
 #define NOISE_FLOOR -16000L, 32767L
 #define SHAPE_MEAN -10900L, 10900L
 #define STATIC_MEAN -31000L, 31000L
-#define TALLY_SUM(frames) -0x40000L * (frames) + ((frames) > 0), 0x3FFFFL * (frames)
-#define TALLY_WEIGHT(frames) (frames), 0x3FFFFL * (frames)
+#define TOTAL_SUM(frames) -0x40000L * (frames) + ((frames) > 0), 0x3FFFFL * (frames)
+#define TOTAL_WEIGHT(frames) (frames), 0x3FFFFL * (frames)
 #define CASES 64
 
 #define any Frama_C_long_interval
@@ -63,34 +63,34 @@ static void frame_invariant(vox54_frame *frame)
 /* With `checking` clear, each of these makes the state any that is within its part of the invariant. */
 static void counts_invariant(void)
 {
-    vox54_detector *detector = &verifier.detector;
-    fx_long *margins[] = {&detector->contrast, &detector->breadth, &detector->variety, &detector->movement,
-                          &detector->grain};
+    vox54_vad *vad = &verifier.vad;
+    fx_long *margins[] = {&vad->contrast, &vad->breadth, &vad->variety, &vad->movement,
+                          &vad->grain};
 
     for (int n = 0; n < 5; n++)
         HOLDS(*margins[n], -MARGIN_LIMIT, MARGIN_LIMIT);
-    HOLDS(detector->peak_q8, -32768L, 20000L);
-    HOLDS(detector->credit, 0, CREDIT_LIMIT);
-    HOLDS(detector->shape_frames, 0, SHAPE_MEMORY);
+    HOLDS(vad->peak_q8, -32768L, 20000L);
+    HOLDS(vad->hangover, 0, HANGOVER_LIMIT);
+    HOLDS(vad->shape_frames, 0, SHAPE_MEMORY);
     HOLDS(verifier.history.filled, 0, VOX54_SPAN);
-    HOLDS(verifier.mean.frames, HEAD_START, MEMORY);
+    HOLDS(verifier.cmn.frames, HEAD_START, MEMORY);
     HOLDS(verifier.speech_frames, 0, FX_LONG_MAX - 1);
 }
 
 static void means_invariant(void)
 {
-    HOLDS(verifier.detector.floor_q8, NOISE_FLOOR);
+    HOLDS(verifier.vad.floor_q8, NOISE_FLOOR);
     for (int k = 0; k < VOX54_SHAPE; k++)
-        HOLDS(verifier.detector.shape_q9[k], SHAPE_MEAN);
+        HOLDS(verifier.vad.shape_q9[k], SHAPE_MEAN);
     for (int k = 0; k <= VOX54_MAX_VALUES; k++)
-        HOLDS(verifier.mean.mean[k], STATIC_MEAN);
+        HOLDS(verifier.cmn.mean[k], STATIC_MEAN);
 }
 
-static void tally_invariant(int frames)
+static void accumulator_invariant(int frames)
 {
     HOLDS(claim.tally.frames, frames, frames);
-    HOLDS(claim.tally.sum, TALLY_SUM(frames));
-    HOLDS(claim.tally.weight, TALLY_WEIGHT(frames));
+    HOLDS(claim.tally.sum, TOTAL_SUM(frames));
+    HOLDS(claim.tally.weight, TOTAL_WEIGHT(frames));
 }
 
 static void dc_invariant(int filled)
@@ -124,7 +124,7 @@ void prove_start(void)
     checking = 1;
     counts_invariant();
     means_invariant();
-    tally_invariant(0);
+    accumulator_invariant(0);
     vox54_remove_dc(&verifier.analyser.dc, samples, 1);
     dc_invariant(1);
     require(verifier.analyser.dc.average_q8, DC_AVERAGE);
@@ -135,7 +135,7 @@ void prove_step(void)
 {
     any_state();
     dc_invariant(BLOCK - 1);
-    tally_invariant(FRAME_LIMIT - 1);
+    accumulator_invariant(FRAME_LIMIT - 1);
     verifier.analyser.framer.filled = VOX54_MAX_FRAME;
     vox54_step(&verifier, samples, 1);
 
@@ -147,7 +147,7 @@ void prove_step(void)
         require(verifier.analyser.logs_q10[band], LOG);
         require(verifier.analyser.logs_q10[band] + MOST_Q10, LOG); /* before masking */
     }
-    require((long)verifier.history.frames[VOX54_REACH].level_q8 - verifier.detector.peak_q8, STATIC);
+    require((long)verifier.history.frames[VOX54_REACH].level_q8 - verifier.vad.peak_q8, STATIC);
 }
 
 /* Eva checks a pointer against the whole variable that it points into, so here each buffer is a variable. */
@@ -158,28 +158,28 @@ void prove_buffers(void)
     static vox54_masker masker;
     static vox54_frame frame;
     static fx_longs windowed[VOX54_MAX_FRAME], power[VOX54_MAX_FFT / 2 + 1], logs_q10[VOX54_MAX_BANDS + 1];
-    static fx_word row[VOX54_MAX_WIDTH];
+    static fx_word vector[VOX54_MAX_WIDTH];
     const vox54_analysis *analysis = &vox54_tables.analysis;
 
     any_state();
-    tally_invariant(0);
+    accumulator_invariant(0);
     Frama_C_make_unknown((char *)framer.samples, sizeof framer.samples);
     vox54_window(analysis, &framer, windowed);
     vox54_power_spectrum(analysis, windowed, &scratch, power);
     vox54_log_mel(analysis, power, 0, logs_q10);
     vox54_mask(&masker, analysis->bands, 1, logs_q10);
     vox54_cepstrum(analysis, logs_q10, &frame);
-    verifier.detector.peak_q8 = any(LEVEL);
-    vox54_make_row(&verifier, row);
-    vox54_match(&verifier, row, 1);
+    verifier.vad.peak_q8 = any(LEVEL);
+    vox54_make_vector(&verifier, vector);
+    vox54_match(&verifier, vector, 1);
 }
 
 void prove_decision(void)
 {
     any_state();
-    tally_invariant(0);
+    accumulator_invariant(0);
     vox54_decide(&verifier, &claim);
-    tally_invariant(FRAME_LIMIT);
+    accumulator_invariant(FRAME_LIMIT);
     claim.tally.frames = any(1, FRAME_LIMIT);
     claim.tally.weight = any(1, claim.tally.weight);
     vox54_decide(&verifier, &claim);
@@ -242,34 +242,34 @@ void prove_means(void)
             require(masker->past_q10[0], MASKER_PAST);
         }
 
-        verifier.detector.floor_q8 = any_in_case(n, NOISE_FLOOR);
-        track_floor(&verifier.detector, &verifier.history, vox54_tables.speech.silence_q8);
-        require(verifier.detector.floor_q8, NOISE_FLOOR);
+        verifier.vad.floor_q8 = any_in_case(n, NOISE_FLOOR);
+        track_floor(&verifier.vad, &verifier.history, vox54_tables.speech.silence_q8);
+        require(verifier.vad.floor_q8, NOISE_FLOOR);
 
         require(fx_follow(any_in_case(n, SHAPE_MEAN), any(CEPSTRUM), any(0, 32768L)), SHAPE_MEAN);
 
-        verifier.mean.mean[0] = any_in_case(n, STATIC_MEAN);
-        vox54_remove_mean(&verifier.mean, &value, 1);
-        require(verifier.mean.mean[0], STATIC_MEAN);
+        verifier.cmn.mean[0] = any_in_case(n, STATIC_MEAN);
+        vox54_apply_cmn(&verifier.cmn, &value, 1);
+        require(verifier.cmn.mean[0], STATIC_MEAN);
     }
 }
 
-static void add_to_tallies_of(int least, int most)
+static void accumulate_from(int least, int most)
 {
     for (int frames = least; frames <= most; frames++) {
         checking = 0;
-        tally_invariant(frames);
-        vox54_add_to_tally(&claim.tally, any(-FX_LONG_MAX, FX_LONG_MAX), any(-FX_LONG_MAX, FX_LONG_MAX));
+        accumulator_invariant(frames);
+        vox54_accumulate(&claim.tally, any(-FX_LONG_MAX, FX_LONG_MAX), any(-FX_LONG_MAX, FX_LONG_MAX));
         checking = 1;
-        tally_invariant(1 + (frames < FRAME_LIMIT ? frames : FRAME_LIMIT / 2));
+        accumulator_invariant(1 + (frames < FRAME_LIMIT ? frames : FRAME_LIMIT / 2));
     }
 }
 
 /* In runs, as Eva slows with the length of a loop. */
-void prove_tally(void)
+void prove_accumulator(void)
 {
     for (int least = 0; least <= FRAME_LIMIT; least += 64)
-        add_to_tallies_of(least, fx_lesser(least + 63, FRAME_LIMIT));
+        accumulate_from(least, fx_lesser(least + 63, FRAME_LIMIT));
 }
 
 void prove_resampler(void)

@@ -79,3 +79,21 @@ def test_an_export_holds_one_recipe(people, tmp_path):
     with pytest.raises(vox54.Vox54Error, match="choose people with --speaker"):
         people.export(tmp_path / "out")
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("target", [None, "c5416"])
+def test_exporting_again_deletes_the_core_files_that_it_does_not_use_and_no_others(store, tmp_path, target):
+    def names(folder):
+        return {path.relative_to(folder).as_posix() for path in folder.rglob("*")}
+
+    store.export(tmp_path / "fresh", target=target)
+    stale = ["speech.c", "mean.c", "rows.c", "tally.c", "neural.c", "lpc.c", "door.c", "model.c", "vox54_door.h"]
+    stale += ["speech.inc", "rows.inc", "bridge.inc"] if target else []
+    mine = {"vox54_core/mine.h", "vox54_core/notes.txt", "speech.c", "door.c"}
+    (tmp_path / "used/vox54_core").mkdir(parents=True)
+    for name in [*mine, *(f"vox54_core/{name}" for name in stale)]:
+        (tmp_path / "used" / name).write_text("#error")
+
+    store.export(tmp_path / "used", target=target)
+    assert names(tmp_path / "used") == names(tmp_path / "fresh") | mine
+    assert "2 of 2 speakers agree" in make(tmp_path / "used", ["-O0", "-Werror"])

@@ -26,14 +26,14 @@ STAGES = {
     "log_mel": "mel",
     "cepstrum": "cepstrum",
     "detect": "speech",
-    "make_row": "features",
+    "make_vector": "features",
     "keep_bands": "features",
     "search": "search",
     "make_room": "network",
     "next_layer": "network",
-    "count_votes": "score",
+    "sum_embeddings": "score",
     "match": "score",
-    "add_to_tally": "score",
+    "accumulate": "score",
     "gains": "score",
 }
 

@@ -89,8 +89,8 @@ class Kernels:
             self._taps["cepstrum"].append(read("NEWEST", 1 + analysis.cepstra)[1:])
             self._taps["speech"].append(np.zeros(1, np.int16))
 
-        def tap_row() -> None:
-            self._taps["features"].append(read("ROW", recipe.width))
+        def tap_vector() -> None:
+            self._taps["features"].append(read("VECTOR", recipe.width))
             self._taps["speech"][-1][0] = 1
 
         return {
@@ -99,5 +99,5 @@ class Kernels:
             "log_mel": tap("fft", lambda: join_longs(read("POWERS", analysis.fft + 2)).view(np.uint32) / 2),
             "cepstrum": tap("mel", lambda: join_longs(read("LOGS", 2 * analysis.bands + 2))),
             "detect": tap_cepstra,
-            "match": tap_row,
+            "match": tap_vector,
         }

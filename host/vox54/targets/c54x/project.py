@@ -10,6 +10,7 @@ from vox54.targets.rendering import render
 from vox54.targets.sources import link_sources
 
 ASSEMBLY = "kernels.asm", "vox54_c54x.h", *sorted(path.name for path in SOURCES.glob("asm/*.inc"))
+RETIRED = "bridge.inc", "rows.inc", "speech.inc"
 FIRMWARE = "firmware.c", "vox54_board.h", "board_host.c", "dsk.c", "dsk.h", "codec.asm"
 
 

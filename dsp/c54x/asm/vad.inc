@@ -1,4 +1,4 @@
-; speech.c.
+; vad.c.
 
 DECIBEL         .set    85
 LOUD            .set    7*DECIBEL
@@ -6,9 +6,9 @@ AUDIBLE         .set    2*DECIBEL
 RANGE           .set    35*DECIBEL
 PEAK_DECAY      .set    4
 FLOOR_RISE_SHIFT .set   7
-CREDIT_EARNED   .set    6
-CREDIT_NEEDED   .set    18
-CREDIT_LIMIT    .set    50
+HANGOVER_EARNED   .set    6
+HANGOVER_NEEDED   .set    18
+HANGOVER_LIMIT    .set    50
 SHAPE_MEMORY    .set    32
 
 mid_level       .set    work+3
@@ -52,18 +52,18 @@ quietest_found:
         stl     a, @noise_floor
 floor_tracked:
 
-        ld      @credit, a
+        ld      @hangover, a
         sub     @one, a
         ld      #0, b
         max     a
-        stl     a, @credit
+        stl     a, @hangover
         calld   level_to_pass
         ld      #LOUD, a
         sub     @new_level, a
         cc      weigh_evidence, alt
 
-        ld      @credit, a
-        sub     #CREDIT_NEEDED, a
+        ld      @hangover, a
+        sub     #HANGOVER_NEEDED, a
         bc      return_zero, alt
         ld      #AUDIBLE, a
         call    level_to_pass
@@ -121,11 +121,11 @@ BALANCE .macro  first, second, limit
         .endm
 
 weigh_evidence:
-        ld      @credit, a
-        add     #CREDIT_EARNED, a
-        ld      #CREDIT_LIMIT, b
+        ld      @hangover, a
+        add     #HANGOVER_EARNED, a
+        ld      #HANGOVER_LIMIT, b
         min     a
-        stl     a, @credit
+        stl     a, @hangover
 
         POINT   ar2, shape_frames
         ld      #SHAPE_MEMORY, b

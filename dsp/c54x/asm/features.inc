@@ -1,12 +1,12 @@
-; rows.c, mean.c and deltas.c.
+; features.c, cmn.c and deltas.c.
 
 MEAN_MEMORY     .set    512
-ROW_LIMIT       .set    2047
+FEATURE_LIMIT       .set    2047
 
 product_half    .set    work
 
-make_row:
-        POINT   ar7, ROW
+make_vector:
+        POINT   ar7, VECTOR
         .if     NEURAL
         POINT   ar2, MIDDLE+slot_bands
         mvdk    @last_value, brc
@@ -33,22 +33,22 @@ make_row:
         stl     a, *ar4(-1)
 
         ld      @r_running_mean, a
-        bcd     mean_removed, aeq
+        bcd     cmn_done, aeq
         ssbx    frct                    ; for all that follows
         nop
-        POINT   ar2, mean_frames
+        POINT   ar2, cmn_frames
         calld   count_share
         ld      #MEAN_MEMORY, b
-        POINT   ar3, running_mean
+        POINT   ar3, cmn_mean
         mvdk    @last_static, brc
-        rptbd   mean_removed-1
+        rptbd   cmn_done-1
         mvmm    ar7, ar2
         nop
         FOLLOW  *ar2, *ar3
         sth     b, *ar3+
         sat     a
         sth     a, *ar2+
-mean_removed:
+cmn_done:
 
         ld      @r_deltas, a
         bc      sloped, aeq
@@ -72,7 +72,7 @@ sloped:
 ; Each product is brought to Q20, where saturation holds it to the limit, and MAX to the negated limit.
         mvdk    @r_scales, ar3
         mvdk    @last_value, brc
-        ld      #-ROW_LIMIT*16, 16, b
+        ld      #-FEATURE_LIMIT*16, 16, b
         st      #1<<12, @product_half
         rptbd   scaled-1
         mvmm    ar7, ar2
