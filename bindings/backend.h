@@ -69,6 +69,14 @@ typedef struct {
     void (*split)(const vox54_cells *, int size, const fx_word *vectors, size_t count, int more);
 } vox54_backend;
 
+typedef struct {
+    int number;
+    const char *name, *model; /* the second is the name of a struct */
+} vox54_registration;
+
+/* The entries of dsp/matchers/register.h. Null past the last. */
+const vox54_registration *vox54_registered_matcher(int index);
+
 /* The back ends that this CPU can run, slowest first. Null past the last. */
 const vox54_backend *vox54_usable_backend(int index);
 

@@ -10,12 +10,14 @@ from pathlib import Path
 from cffi import FFI
 
 FOLDERS = ["fixedpoint", "dsp", "dsp/include", "bindings"]
+CONSTANTS = "dsp/include/vox54_constants.h", "dsp/include/vox54_limits.h", "fixedpoint/fx_polynomials.h"
 
 # Python's own flags include -fwrapv, which the C does not need and which slows its loops.
 FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-fno-wrapv"]
 
 
 def declarations(header: str) -> str:
+    """The text of a header without its preprocessor lines, as cffi takes it."""
     return re.sub(r"^#.*$", "", Path(header).read_text(encoding="utf-8"), flags=re.MULTILINE)
 
 
@@ -28,12 +30,10 @@ core.cdef("""extern "Python" {
     void hook_send(void *, int); int hook_receive(void *); fx_ulong hook_count(void *); void hook_prompt(void *);
     const fx_word *hook_read(void *, int *); void hook_unlock(void *);
 }""")
-limits = Path("dsp/include/vox54_limits.h").read_text(encoding="utf-8")
-for constant in re.findall(r"#define (VOX54_MAX_\w+)", limits):
-    core.cdef(f"#define {constant} ...")
-core.cdef("#define VOX54_SHORTLIST ...")
-for name in re.findall(r"X\(\d+, (\w+)\)", limits):
-    core.cdef(f"#define VOX54_MATCHER_{name} ...")
+for header in CONSTANTS:  # only the names are read here: the compiler supplies each value
+    for name in re.findall(r"^#define (\w+) ", Path(header).read_text(encoding="utf-8"), flags=re.MULTILINE):
+        core.cdef(f"#define {name} ...")
+core.cdef("typedef enum { VOX54_ACCEPT, VOX54_REJECT, VOX54_NO_SPEECH, ... } vox54_verdict;")
 core.set_source(
     "vox54._native",
     '#include "backend.h"\n#include "vox54_stages.h"',

@@ -29,15 +29,10 @@
 #include "kernels/mixture.c"
 #include "kernels/search.c"
 
-#include "matchers/chmm.c"
-#include "matchers/dtw.c"
-#include "matchers/gamma.c"
-#include "matchers/gmm.c"
-#include "matchers/hybrid_nn.c"
+#define VOX54_INCLUDE_MATCHERS
+#include "matchers/register.h"
+#undef VOX54_INCLUDE_MATCHERS
 #include "matchers/matchers.c"
-#include "matchers/neural.c"
-#include "matchers/vq.c"
-#include "matchers/vq_plain.c"
 
 #include "decision.c"
 #include "verifier.c"
@@ -46,3 +41,4 @@
 #include "link/door.c"
 #include "link/frames.c"
 #include "link/model.c"
+#include "link/reader.c"

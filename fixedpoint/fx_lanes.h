@@ -5,6 +5,7 @@
 #ifndef FX_LANES_H
 #define FX_LANES_H
 
+#include "fx_polynomials.h"
 #include "fx_scalar.h"
 
 #ifdef FX_BACKEND
@@ -69,12 +70,12 @@ FX_INLINE fx_longs fx_log2_q10(fx_longs a)
     fx_longs shift = fx_norm(positive);
     fx_longs x_q15 = fx_sub(fx_right(fx_left(positive, shift), fx_all(15)), fx_all(49152L));
 
-    /* log2(1.5 + x) for |x| <= 0.5: the quartic through the Chebyshev points. */
-    fx_longs y_q14 = fx_all(-1285);
-    y_q14 = fx_add(fx_round_right(fx_mul(y_q14, x_q15), 15), fx_all(2546));
-    y_q14 = fx_add(fx_round_right(fx_mul(y_q14, x_q15), 15), fx_all(-5245));
-    y_q14 = fx_add(fx_round_right(fx_mul(y_q14, x_q15), 15), fx_all(15745));
-    y_q14 = fx_add(fx_round_right(fx_mul(y_q14, x_q15), 15), fx_all(9584));
+    /* log2(1.5 + x), by Horner's rule. */
+    fx_longs y_q14 = fx_all(FX_LOG2_4_Q14);
+    y_q14 = fx_add(fx_round_right(fx_mul(y_q14, x_q15), 15), fx_all(FX_LOG2_3_Q14));
+    y_q14 = fx_add(fx_round_right(fx_mul(y_q14, x_q15), 15), fx_all(FX_LOG2_2_Q14));
+    y_q14 = fx_add(fx_round_right(fx_mul(y_q14, x_q15), 15), fx_all(FX_LOG2_1_Q14));
+    y_q14 = fx_add(fx_round_right(fx_mul(y_q14, x_q15), 15), fx_all(FX_LOG2_0_Q14));
 
     return fx_add(fx_left(fx_sub(fx_all(30), shift), fx_all(10)), fx_round_right(y_q14, 4));
 }
@@ -84,11 +85,11 @@ FX_INLINE fx_longs fx_exp2_q21(fx_longs a_q10)
 {
     fx_longs down = fx_sub(fx_all(0), a_q10), x_q10 = fx_and(down, fx_all(1023));
 
-    /* 2^-x for 0 <= x < 1: a cubic that is exact at 0. */
-    fx_longs y_q14 = fx_all(-650);
-    y_q14 = fx_add(fx_round_right(fx_mul(y_q14, x_q10), 10), fx_all(3788));
-    y_q14 = fx_add(fx_round_right(fx_mul(y_q14, x_q10), 10), fx_all(-11331));
-    y_q14 = fx_add(fx_round_right(fx_mul(y_q14, x_q10), 10), fx_all(16384));
+    /* 2^-x, by Horner's rule. */
+    fx_longs y_q14 = fx_all(FX_EXP2_3_Q14);
+    y_q14 = fx_add(fx_round_right(fx_mul(y_q14, x_q10), 10), fx_all(FX_EXP2_2_Q14));
+    y_q14 = fx_add(fx_round_right(fx_mul(y_q14, x_q10), 10), fx_all(FX_EXP2_1_Q14));
+    y_q14 = fx_add(fx_round_right(fx_mul(y_q14, x_q10), 10), fx_all(FX_EXP2_0_Q14));
 
     return fx_right(fx_left(y_q14, fx_all(7)), fx_min(fx_right(down, fx_all(10)), fx_all(30)));
 }

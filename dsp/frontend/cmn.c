@@ -4,16 +4,13 @@
  */
 #include "vox54_stages.h"
 
-#define HEAD_START 40 /* the usual mean counts as this many frames already heard */
-#define MEMORY 512    /* frames, after which old ones fade */
-
 VOX54_API void vox54_start_cmn(vox54_cmn *cmn, const vox54_recipe *recipe)
 {
     int statics = vox54_stream_values(recipe) + recipe->layout.loudness, j;
 
     for (j = 0; j < statics; j++)
         cmn->mean[j] = recipe->layout.usual[j];
-    cmn->frames = HEAD_START;
+    cmn->frames = VOX54_CMN_HEAD_START;
 }
 
 /* Subtracts the mean of the earlier frames from `values`, and takes them into it. */
@@ -22,7 +19,7 @@ VOX54_API void vox54_apply_cmn(vox54_cmn *cmn, fx_word *values, int count)
     fx_long share_q15;
     int j;
 
-    if (cmn->frames < MEMORY)
+    if (cmn->frames < VOX54_CMN_MEMORY)
         cmn->frames++;
     share_q15 = (fx_long)32768L / cmn->frames;
     for (j = 0; j < count; j++) {

@@ -4,13 +4,10 @@
  */
 #include "vox54_stages.h"
 
-#define BLOCK 128      /* samples, so twice their sum is their mean in Q8 */
-#define MEMORY_SHIFT 4 /* the average settles on about 16 blocks, after following the first few faster */
-
 static void end_block(vox54_dc *dc)
 {
     dc->average_q8 += (2 * dc->sum - dc->average_q8) >> dc->shift;
-    dc->shift = (int)fx_lesser(dc->shift + 1, MEMORY_SHIFT);
+    dc->shift = (int)fx_lesser(dc->shift + 1, VOX54_DC_MEMORY_SHIFT);
     dc->sum = dc->filled = 0;
 }
 
@@ -25,7 +22,7 @@ VOX54_API void vox54_remove_dc(vox54_dc *dc, fx_word *samples, int count)
     while (count > 0) {
         fx_word offset = fx_saturate(fx_round(dc->average_q8, 8));
         fx_long sum = 0;
-        int some = (int)fx_lesser(count, BLOCK - dc->filled), n;
+        int some = (int)fx_lesser(count, VOX54_DC_BLOCK - dc->filled), n;
 
         for (n = 0; n < some; n++) {
             sum += samples[n];
@@ -35,7 +32,7 @@ VOX54_API void vox54_remove_dc(vox54_dc *dc, fx_word *samples, int count)
         count -= some;
         dc->sum += sum;
         dc->filled += some;
-        if (dc->filled == BLOCK)
+        if (dc->filled == VOX54_DC_BLOCK)
             end_block(dc);
     }
 }

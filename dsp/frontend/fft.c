@@ -10,7 +10,6 @@
 #include "vox54_stages.h"
 
 #define TWIDDLE_BITS 13
-#define ROUNDING_SLACK 5 /* what a pass can add to a magnitude: 2.9 by twiddles, 0.8 by rounding, 1 in the bound */
 
 typedef struct {
     fx_longs re, im;
@@ -26,7 +25,7 @@ static fx_longs fit_bounds(fx_longs *bounds, int groups)
         largest = fx_max(largest, bounds[g]);
     shift = fx_within(fx_sub(fx_all(16), fx_headroom(largest)), fx_all(0), fx_all(3));
     for (g = 0; g < groups; g++)
-        bounds[g] = fx_add(fx_right(bounds[g], shift), fx_all(ROUNDING_SLACK));
+        bounds[g] = fx_add(fx_right(bounds[g], shift), fx_all(VOX54_FFT_SLACK));
     return shift;
 }
 

@@ -1,16 +1,11 @@
 /* Linear prediction of the windowed frame: x[n] ~ a1 x[n - 1] + a2 x[n - 2] + ..., and the cepstrum of that model.
  *
- * The recursions need more than 16 bits, so they work in Q25. Each running sum is held within WIDE_LIMIT, and no term
+ * The recursions need more than 16 bits, so they work in Q25. Each running sum is held within a limit, and no term
  * exceeds it, so nothing overflows whatever the frame. Speech stays far below the limit.
  */
 #include "vox54_stages.h"
 
-#define WIDE_LIMIT 0x3FFF0000L /* nearly 32, in Q25 */
-#define LAG_SHIFT 9            /* room for adding up 512 pairs of products */
-#define NOISE_SHIFT 13         /* white noise 39 dB down, which keeps the equations well conditioned */
-#define QUOTIENT_BITS 24
-
-FX_INLINE fx_longs held(fx_longs a) { return fx_clamp(a, WIDE_LIMIT); }
+FX_INLINE fx_longs held(fx_longs a) { return fx_clamp(a, VOX54_LPC_WIDE_LIMIT); }
 
 static fx_longs correlation(const fx_pairs *pairs, int frame, int lag)
 {
@@ -18,7 +13,7 @@ static fx_longs correlation(const fx_pairs *pairs, int frame, int lag)
     int n;
 
     for (n = 0; n + lag < frame; n += 2)
-        sum = fx_add(sum, fx_round_right(fx_dot(pairs[n], pairs[n + lag]), LAG_SHIFT));
+        sum = fx_add(sum, fx_round_right(fx_dot(pairs[n], pairs[n + lag]), VOX54_LPC_LAG_SHIFT));
     return sum;
 }
 
@@ -31,7 +26,7 @@ static void autocorrelate(const fx_longs *windowed, int frame, int order, fx_pai
     for (n = 0; n < frame; n++)
         pairs[n] = fx_words(windowed[n], n + 1 < frame ? windowed[n + 1] : fx_all(0));
     energy = correlation(pairs, frame, 0);
-    energy = fx_add(energy, fx_right(energy, fx_all(NOISE_SHIFT)));
+    energy = fx_add(energy, fx_right(energy, fx_all(VOX54_LPC_NOISE_SHIFT)));
     up = fx_min(fx_norm(energy), fx_all(30));
 
     lags[0] = fx_left(energy, up);
@@ -39,13 +34,13 @@ static void autocorrelate(const fx_longs *windowed, int frame, int order, fx_pai
         lags[lag] = fx_left(fx_max(fx_min(correlation(pairs, frame, lag), energy), fx_sub(fx_all(0), energy)), up);
 }
 
-/* top / bottom in Q31, cut towards zero after QUOTIENT_BITS. |top| < bottom <= 2^30. */
+/* top / bottom in Q31, cut towards zero after VOX54_LPC_QUOTIENT_BITS. |top| < bottom <= 2^30. */
 static fx_longs fraction_q31(fx_longs top, fx_longs bottom)
 {
     fx_longs rest = fx_abs(top), quotient = fx_all(0);
     int bit;
 
-    for (bit = 30; bit > 30 - QUOTIENT_BITS; bit--) {
+    for (bit = 30; bit > 30 - VOX54_LPC_QUOTIENT_BITS; bit--) {
         rest = fx_add(rest, rest);
         quotient = fx_if_less(rest, bottom, quotient, fx_add(quotient, fx_all((fx_long)1 << bit)));
         rest = fx_if_less(rest, bottom, rest, fx_sub(rest, bottom));
@@ -88,7 +83,7 @@ static void to_cepstrum(const fx_longs *a_q25, int order, fx_longs *c_q25)
         fx_longs sum_q19 = fx_mul_q31(a_q25[n], fx_all((fx_long)n << 25));
         for (k = 1; k < n; k++)
             sum_q19 = held(fx_add(sum_q19, fx_mul_q31(c_q25[k], a_q25[n - k])));
-        c_q25[n] = fx_left(fx_clamp(sum_q19, WIDE_LIMIT >> 6), fx_all(6));
+        c_q25[n] = fx_left(fx_clamp(sum_q19, VOX54_LPC_WIDE_LIMIT >> 6), fx_all(6));
     }
     for (n = 2; n <= order; n++)
         c_q25[n] = fx_mul_q31(c_q25[n], fx_all(FX_LONG_MAX / n));

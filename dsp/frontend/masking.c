@@ -4,11 +4,6 @@
  */
 #include "vox54_stages.h"
 
-#define MEMORY_SHIFT 4   /* the past is about 16 frames */
-#define CLEAR_Q10 3072   /* 9 dB above the past, a band is left alone */
-#define SLOPE_Q3 5       /* below that, it loses 5/8 of its shortfall */
-#define MOST_Q10 3072    /* and at most 9 dB */
-
 /* Changes the logs of the first `frames` lanes, in order. The past starts as the first frame. */
 VOX54_API void vox54_mask(vox54_masker *masker, int bands, int frames, fx_longs *logs_q10)
 {
@@ -22,8 +17,10 @@ VOX54_API void vox54_mask(vox54_masker *masker, int bands, int frames, fx_longs 
         past_q10 = masker->started ? masker->past_q10[band] : lanes[0];
         for (f = 0; f < frames; f++) {
             fx_long rise_q10 = lanes[f] - past_q10;
-            past_q10 += fx_round(rise_q10, MEMORY_SHIFT);
-            lanes[f] -= fx_greater(0, fx_lesser((CLEAR_Q10 - rise_q10) * SLOPE_Q3 >> 3, MOST_Q10));
+            fx_long loss_q10 = (VOX54_MASK_CLEAR_Q10 - rise_q10) * VOX54_MASK_SLOPE_Q3 >> 3;
+
+            past_q10 += fx_round(rise_q10, VOX54_MASK_MEMORY_SHIFT);
+            lanes[f] -= fx_greater(0, fx_lesser(loss_q10, VOX54_MASK_MOST_Q10));
         }
         masker->past_q10[band] = past_q10;
         logs_q10[band] = fx_load(lanes);

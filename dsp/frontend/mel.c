@@ -6,7 +6,6 @@
 #include "vox54_stages.h"
 
 #define HALF_MASK 0x7FFF
-#define SUM_SHIFT 6 /* room for adding up 64 bands */
 
 FX_INLINE fx_longs upper(fx_longs a) { return fx_right(a, fx_all(15)); }
 FX_INLINE fx_longs lower(fx_longs a) { return fx_and(a, fx_all(HALF_MASK)); }
@@ -40,8 +39,8 @@ VOX54_API void vox54_log_mel(const vox54_analysis *analysis, const fx_longs *pow
             low = fx_add(low, fx_dot(fx_words(lower(power[k]), lower(power[k + 1])), fx_all_pairs(weights)));
         }
         high = fx_add(high, upper(low));
-        sum = fx_add(sum, fx_right(high, fx_all(SUM_SHIFT)));
+        sum = fx_add(sum, fx_right(high, fx_all(VOX54_MEL_SUM_SHIFT)));
         logs_q10[band] = wide_log_q10(high, lower(low), exponent);
     }
-    logs_q10[bands] = scaled_log_q10(sum, fx_add(exponent, fx_all(15 + SUM_SHIFT)));
+    logs_q10[bands] = scaled_log_q10(sum, fx_add(exponent, fx_all(15 + VOX54_MEL_SUM_SHIFT)));
 }

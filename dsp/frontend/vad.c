@@ -10,21 +10,9 @@
  *   movement  its fine spectral ripple moves from frame to frame; that of a held note does not
  *   grain     yet the ripple lasts longer than a frame; that of noise does not, however it is coloured
  *
- * Time constants count frames, and suit a hop of about 10 ms.
+ * The time constants in vox54_constants.h count frames, and suit a hop of about 10 ms.
  */
 #include "vox54_stages.h"
-
-#define DB 85               /* one decibel, as a Q8 log2 of energy */
-#define LOUD (7 * DB)       /* above the floor, to earn hangover */
-#define AUDIBLE (2 * DB)    /* above the floor, to be scored */
-#define RANGE (35 * DB)     /* below the peak, for either */
-#define PEAK_DECAY 4        /* 5 dB a second */
-#define FLOOR_RISE_SHIFT 7  /* the floor falls at once, and rises over about 128 frames */
-#define HANGOVER_EARNED 6     /* by a loud frame; every frame spends 1 */
-#define HANGOVER_NEEDED 18    /* four loud frames, which a click does not last */
-#define HANGOVER_LIMIT 50     /* so speech is followed for a third of a second as it fades */
-#define SHAPE_MEMORY 32     /* loud frames */
-#define MARGIN_LIMIT 0x40000000L
 
 VOX54_API void vox54_start_vad(vox54_vad *vad)
 {
@@ -32,7 +20,7 @@ VOX54_API void vox54_start_vad(vox54_vad *vad)
 
     vad->floor_q8 = FX_WORD_MAX;
     vad->peak_q8 = FX_WORD_MIN;
-    for (k = 0; k < VOX54_SHAPE; k++)
+    for (k = 0; k < VOX54_VAD_SHAPE; k++)
         vad->shape_q9[k] = 0;
     vad->shape_frames = vad->hangover = 0;
     vad->contrast = vad->breadth = vad->variety = vad->movement = vad->grain = 0;
@@ -47,15 +35,15 @@ static void track_floor(vox54_vad *vad, const vox54_history *history, fx_word si
     for (t = 0; t < VOX54_SPAN; t++)
         if (history->frames[t].level_q8 < silence_q8)
             return;
-    vad->floor_q8 = (fx_word)fx_lesser(level_q8, floor_q8 + fx_round(level_q8 - floor_q8, FLOOR_RISE_SHIFT));
+    vad->floor_q8 = (fx_word)fx_lesser(level_q8, floor_q8 + fx_round(level_q8 - floor_q8, VOX54_VAD_FLOOR_RISE_SHIFT));
 }
 
 static int stands_out(const vox54_vad *vad, const vox54_frame *frame, fx_long by_q8)
 {
-    return frame->level_q8 > vad->floor_q8 + by_q8 && frame->level_q8 > (fx_long)vad->peak_q8 - RANGE;
+    return frame->level_q8 > vad->floor_q8 + by_q8 && frame->level_q8 > (fx_long)vad->peak_q8 - VOX54_VAD_RANGE_Q8;
 }
 
-static void add_margin(fx_long *sum, fx_long margin) { *sum = fx_limit(*sum + margin, MARGIN_LIMIT); }
+static void add_margin(fx_long *sum, fx_long margin) { *sum = fx_limit(*sum + margin, VOX54_VAD_MARGIN_LIMIT); }
 
 static void weigh_evidence(vox54_vad *vad, const vox54_recipe *recipe, const vox54_frame *frame,
                            const vox54_frame *previous)
@@ -64,14 +52,14 @@ static void weigh_evidence(vox54_vad *vad, const vox54_recipe *recipe, const vox
     fx_long variety_q9 = 0, ripple_q9 = 0, flux_q9 = 0, share_q15;
     int k;
 
-    if (vad->shape_frames < SHAPE_MEMORY)
+    if (vad->shape_frames < VOX54_VAD_SHAPE_MEMORY)
         vad->shape_frames++;
     share_q15 = (fx_long)32768L / vad->shape_frames;
-    for (k = 0; k < VOX54_SHAPE; k++) {
+    for (k = 0; k < VOX54_VAD_SHAPE; k++) {
         vad->shape_q9[k] = fx_follow(vad->shape_q9[k], frame->values[k], share_q15);
         variety_q9 += fx_magnitude((fx_long)frame->values[k] - vad->shape_q9[k]);
     }
-    for (k = VOX54_SHAPE; k < recipe->analysis.cepstra; k++) { /* both stay under 2^21, and their limits under 2^9 */
+    for (k = VOX54_VAD_SHAPE; k < recipe->analysis.cepstra; k++) { /* both stay under 2^21, their limits under 2^9 */
         ripple_q9 += fx_magnitude(frame->values[k]);
         flux_q9 += fx_magnitude((fx_long)frame->values[k] - previous->values[k]);
     }
@@ -88,17 +76,18 @@ VOX54_API int vox54_is_voiced(vox54_vad *vad, const vox54_recipe *recipe, const 
 {
     const vox54_frame *newest = history->frames + history->filled - 1;
 
-    vad->peak_q8 = (fx_word)fx_greater(newest->level_q8, (fx_long)vad->peak_q8 - PEAK_DECAY);
+    vad->peak_q8 = (fx_word)fx_greater(newest->level_q8, (fx_long)vad->peak_q8 - VOX54_VAD_PEAK_DECAY_Q8);
     if (history->filled < VOX54_SPAN)
         return 0;
     track_floor(vad, history, recipe->speech.silence_q8);
     if (vad->hangover > 0)
         vad->hangover--;
-    if (stands_out(vad, newest, LOUD)) {
-        vad->hangover = (int)fx_lesser(vad->hangover + HANGOVER_EARNED, HANGOVER_LIMIT);
+    if (stands_out(vad, newest, VOX54_VAD_LOUD_Q8)) {
+        vad->hangover = (int)fx_lesser(vad->hangover + VOX54_VAD_HANGOVER_EARNED, VOX54_VAD_HANGOVER_LIMIT);
         weigh_evidence(vad, recipe, newest, history->frames + VOX54_SPAN - 2);
     }
-    return vad->hangover >= HANGOVER_NEEDED && stands_out(vad, history->frames + VOX54_REACH, AUDIBLE);
+    return vad->hangover >= VOX54_VAD_HANGOVER_NEEDED &&
+           stands_out(vad, history->frames + VOX54_REACH, VOX54_VAD_AUDIBLE_Q8);
 }
 
 VOX54_API int vox54_sounds_like_speech(const vox54_vad *vad)

@@ -27,40 +27,11 @@
 /* The values are the exit statuses of `vox54 verify`. Compare with VOX54_ACCEPT: it is 0. */
 typedef enum { VOX54_ACCEPT = 0, VOX54_REJECT = 1, VOX54_NO_SPEECH = 3 } vox54_verdict;
 
+/* Each declares vox54_verifier, vox54_resampler, and vox54_claim, whose `model` the caller sets. */
 #ifdef VOX54_ASSEMBLY
 #include "vox54_c54x.h"
 #else
-
-/* A model being tested against the audio. The caller sets `model`. */
-typedef struct {
-    const vox54_model *model;
-    vox54_accumulator tally;
-    fx_long paths[VOX54_MAX_CELLS];
-} vox54_claim;
-
-typedef struct {
-    vox54_analyser analyser;
-    const vox54_recipe *recipe; /* null after a refused start */
-    vox54_claim *claims;
-    int claim_count;
-    vox54_history history;
-    vox54_vad vad;
-    vox54_cmn cmn;
-    fx_word past_deltas[VOX54_MAX_SHIFTED];
-    vox54_embedder embedder;
-    fx_long speech_frames;
-    int voiced[FX_LANES]; /* for each frame just analysed, whether it yielded a feature vector */
-    fx_word vectors[FX_LANES * VOX54_MAX_WIDTH];
-    int vector_count;
-} vox54_verifier;
-
-typedef struct {
-    const vox54_filter *filter;
-    int running, newest;
-    fx_long place_q16; /* of the next output, in rows of the filter */
-    fx_word past[2 * VOX54_MAX_TAPS];
-} vox54_resampler;
-
+#include "vox54_portable.h"
 #endif
 
 /* Begins an attempt. The recipe and claims must outlive it. Returns 0, and will accept nobody, if the recipe is

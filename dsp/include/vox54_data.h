@@ -101,16 +101,8 @@ typedef struct {
     vox54_extras extras;
 } vox54_recipe;
 
-/* Each matcher's speaker model, which these names call a voice, and its background:
- *
- *     vq         vox54_vq_voice         vox54_codebook
- *     vq-plain   vox54_codebook         none
- *     gmm        vox54_layer            vox54_layer
- *     gamma      vox54_layer            vox54_gamma_background
- *     chmm       vox54_chmm_voice       vox54_layer
- *     dtw        vox54_dtw_voice        vox54_codebook
- *     hybrid-nn  vox54_hybrid_nn_voice  none
- *     neural     vox54_neural_voice     vox54_neural_background
+/* The matchers' own structs. In these names, a voice is a speaker model. A matcher whose model or background is only a
+ * layer or a codebook needs none.
  */
 typedef struct {
     fx_word centre_q16;     /* Z-norm: the mean gain of impostors */
@@ -146,6 +138,12 @@ typedef struct {
     fx_word index; /* of the speaker's class */
     const vox54_network *network;
 } vox54_hybrid_nn_voice;
+
+/* A loaded model has a network of its own. */
+typedef struct {
+    vox54_hybrid_nn_voice model;
+    vox54_network network;
+} vox54_hybrid_nn_loaded;
 
 typedef struct {
     fx_word taps; /* vectors that the first layer sees */

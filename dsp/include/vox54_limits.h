@@ -4,9 +4,9 @@
 #ifndef VOX54_LIMITS_H
 #define VOX54_LIMITS_H
 
-/* The register of matchers. A stored model depends on its matcher's number. */
-#define VOX54_MATCHERS(X) \
-    X(0, vq_plain) X(1, vq) X(2, gmm) X(3, gamma) X(4, chmm) X(5, dtw) X(6, hybrid_nn) X(7, neural)
+#include "matchers/register.h"
+
+#define VOX54_LOADS_MODELS 1 /* from words and longs, as the PC and door units do */
 
 #define VOX54_MAX_FRAME 1024
 #define VOX54_MAX_HOP 1024

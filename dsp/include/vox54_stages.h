@@ -3,6 +3,7 @@
 #define VOX54_STAGES_H
 
 #include "vox54.h"
+#include "vox54_reader.h"
 
 /* Samples to cepstra, FX_LANES frames at a time. */
 
@@ -66,11 +67,8 @@ VOX54_API void vox54_make_vector(vox54_verifier *verifier, fx_word *vector);
 
 /* Feature vectors to a score, up to FX_LANES vectors at a time. */
 
-#define VOX54_FEATURE_LIMIT 2047 /* of a vector's values and a recipe's codewords */
 #define VOX54_VECTOR_PAIRS (VOX54_MAX_WIDTH / 2 + FX_LANES - 1)
 #define VOX54_STATISTICS_PAIRS (VOX54_VECTOR_PAIRS + VOX54_MAX_WIDTH / 2)
-#define VOX54_SHORTLIST 3
-#define VOX54_NEVER (-0x10000000L) /* the log of a path that cannot be taken */
 
 /* Puts a vector in each lane. `pairs` has room for VOX54_VECTOR_PAIRS. */
 FX_INLINE void vox54_gather_vectors(fx_pairs *pairs, const fx_word *vectors, int width, int count)
@@ -120,14 +118,19 @@ VOX54_API void vox54_match_mixture(const vox54_layer *ubm, const fx_pairs *stati
 VOX54_API void vox54_make_room(fx_word *steps, int words, int channels);
 VOX54_API void vox54_convolve(const vox54_convolution *layer, const fx_word *in, fx_word *out);
 
-/* A matcher is these two functions, and an entry in VOX54_MATCHERS. */
+/* A matcher is these three functions, and an entry in matchers/register.h.
+ *
+ *     match  adds 1..FX_LANES feature vectors to the accumulator of each of the verifier's claims
+ *     score  gives the Q10 score of a claim that has matched at least one, before any duration penalty
+ *     load   reads a speaker model, and checks its sizes against the recipe; only under `#if VOX54_LOADS_MODELS`
+ */
 typedef void vox54_match_vectors(vox54_verifier *verifier, const fx_word *vectors, int count);
 typedef fx_word vox54_score_claim(const vox54_recipe *recipe, const vox54_claim *claim);
 
-#define VOX54_DECLARE_MATCHER(id, name)              \
-    enum { VOX54_MATCHER_##name = id };              \
+#define VOX54_DECLARE_MATCHER(id, name, model)          \
     VOX54_API vox54_match_vectors vox54_##name##_match; \
-    VOX54_API vox54_score_claim vox54_##name##_score;
+    VOX54_API vox54_score_claim vox54_##name##_score;   \
+    VOX54_API void vox54_##name##_load(vox54_reader *from, model *speaker, const vox54_recipe *recipe);
 VOX54_MATCHERS(VOX54_DECLARE_MATCHER)
 
 VOX54_API int vox54_has_matcher(const vox54_recipe *recipe);

@@ -1,15 +1,14 @@
-/* The memory that the core works in. Callers provide it and need not look inside. */
+/* The memory that the core works in. Callers provide it and need not look inside.
+ *
+ * The Python host reads these declarations too, to count their words: define no macro here, and use no condition.
+ */
 #ifndef VOX54_STATE_H
 #define VOX54_STATE_H
 
 #include "fx_lanes.h"
+#include "vox54_constants.h"
 #include "vox54_data.h"
 #include "vox54_limits.h"
-
-#define VOX54_REACH 3 /* frames on either side of a delta */
-#define VOX54_SPAN (2 * VOX54_REACH + 1)
-#define VOX54_SHAPE 4 /* cepstra that give a spectrum's broad shape */
-#define VOX54_MAX_GROUPS (VOX54_MAX_FFT / VOX54_MIN_SEED)
 
 /* One analysed frame. Levels are log2 of energy, plus a constant of the recipe. */
 typedef struct {
@@ -31,8 +30,8 @@ typedef struct {
 } vox54_framer;
 
 typedef struct {
-    fx_pairs spectra[2][VOX54_MAX_GROUPS * (VOX54_MIN_SEED / 2 + 1)];
-    fx_longs bounds[VOX54_MAX_GROUPS];
+    fx_pairs spectra[2][VOX54_MAX_FFT / VOX54_MIN_SEED * (VOX54_MIN_SEED / 2 + 1)];
+    fx_longs bounds[VOX54_MAX_FFT / VOX54_MIN_SEED]; /* one for each group */
 } vox54_fft_scratch;
 
 typedef struct {
@@ -63,7 +62,7 @@ typedef struct {
 /* Voice activity detection. */
 typedef struct {
     fx_word floor_q8, peak_q8;
-    fx_word shape_q9[VOX54_SHAPE];
+    fx_word shape_q9[VOX54_VAD_SHAPE];
     int shape_frames;
     int hangover;
     fx_long contrast, breadth, variety, movement, grain; /* summed margins over the limits */

@@ -1,9 +1,6 @@
 /* The accumulator: the two totals whose ratio is a score. They hold for a stream of any length. */
 #include "vox54_stages.h"
 
-#define TERM_LIMIT 0x3FFFFL /* 2^18 - 1: some fifty times a usual frame's */
-#define FRAME_LIMIT 8192    /* 2^13, so a total stays below 2^31 */
-
 VOX54_API void vox54_start_accumulator(vox54_accumulator *accumulator)
 {
     accumulator->sum = accumulator->weight = 0;
@@ -13,13 +10,13 @@ VOX54_API void vox54_start_accumulator(vox54_accumulator *accumulator)
 /* A full accumulator is halved, which keeps its ratio and lets later speech count double. */
 VOX54_API void vox54_accumulate(vox54_accumulator *accumulator, fx_long term, fx_long weight)
 {
-    if (accumulator->frames == FRAME_LIMIT) {
+    if (accumulator->frames == VOX54_ACCUMULATOR_FRAMES) {
         accumulator->sum >>= 1;
         accumulator->weight >>= 1;
         accumulator->frames >>= 1;
     }
-    accumulator->sum += fx_limit(term, TERM_LIMIT);
-    accumulator->weight += fx_greater(1, fx_lesser(weight, TERM_LIMIT));
+    accumulator->sum += fx_limit(term, VOX54_ACCUMULATOR_TERM_LIMIT);
+    accumulator->weight += fx_greater(1, fx_lesser(weight, VOX54_ACCUMULATOR_TERM_LIMIT));
     accumulator->frames++;
 }
 

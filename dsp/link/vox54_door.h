@@ -15,19 +15,12 @@
 #define VOX54_FRAME_BYTES (1 + VOX54_BODY_BYTES + VOX54_TAG_BYTES + 2)
 #define VOX54_WAIT_SECONDS 1
 
+#define VOX54_MODEL_MEMBER(id, name, model) model name;
+
 /* A model that points into the setup's `words` and `longs`. */
 typedef struct {
     vox54_model model;
-    union {
-        vox54_vq_voice vq;
-        vox54_codebook codebook;
-        vox54_layer layer;
-        vox54_chmm_voice chmm;
-        vox54_dtw_voice dtw;
-        vox54_hybrid_nn_voice hybrid_nn;
-        vox54_neural_voice neural;
-    } voice;
-    vox54_network network;
+    union { VOX54_MATCHERS(VOX54_MODEL_MEMBER) } speaker;
 } vox54_loaded;
 
 /* The memory of one attempt. It needs no clearing. */

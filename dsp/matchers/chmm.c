@@ -6,8 +6,6 @@
  */
 #include "vox54_stages.h"
 
-#define GAIN_LIMIT 0x1FFFFL /* of one frame: 128 bits */
-
 /* The best of `paths`, each followed by its move. Both lie in VOX54_NEVER..0. */
 static fx_long best_arrival(const fx_long *paths, const fx_long *moves_q10, int states)
 {
@@ -55,7 +53,7 @@ VOX54_API void vox54_chmm_match(vox54_verifier *verifier, const fx_word *vectors
         vox54_apply(&speaker->gaussians, statistics, logs_q10);
         for (s = 0; s < speaker->states; s++)
             fx_store(logs_q10[s].lanes,
-                     fx_clamp(fx_sub(vox54_log_sum(logs_q10 + s * each, each), ubm_q10), GAIN_LIMIT));
+                     fx_clamp(fx_sub(vox54_log_sum(logs_q10 + s * each, each), ubm_q10), VOX54_CHMM_GAIN_LIMIT));
         for (r = 0; r < count; r++)
             viterbi_step(speaker, logs_q10, r, claims + c);
     }
@@ -69,3 +67,15 @@ VOX54_API fx_word vox54_chmm_score(const vox54_recipe *recipe, const vox54_claim
     (void)recipe;
     return fx_saturate((fx_long)fx_divide(claim->tally.sum, frames, 0) + fx_divide(ending_q10, frames, 0));
 }
+
+#if VOX54_LOADS_MODELS
+VOX54_API void vox54_chmm_load(vox54_reader *from, vox54_chmm_voice *speaker, const vox54_recipe *recipe)
+{
+    vox54_read_layer(from, &speaker->gaussians, 1, recipe->extras.units, 2 * recipe->layout.width);
+    speaker->states = vox54_read_within(from, 1, recipe->extras.cells);
+    speaker->entries_q10 = vox54_read_longs(from, speaker->states);
+    speaker->exits_q10 = vox54_read_longs(from, speaker->states);
+    speaker->moves_q10 = vox54_read_longs(from, (fx_long)speaker->states * speaker->states);
+    vox54_require(from, speaker->gaussians.count % speaker->states == 0);
+}
+#endif

@@ -7,7 +7,6 @@
  */
 #include "vox54_stages.h"
 
-#define SLACK 4
 #define BARRED (-VOX54_NEVER)
 
 /* Extends the warps onto one take by a feature vector, and returns the least cost. `apart` lacks that vector's own
@@ -18,7 +17,7 @@ static fx_long warp(fx_long *costs, const vox54_unit *apart, int length, int lan
     int j;
 
     for (j = length - 1; j >= 0; j--) {
-        fx_long before = j <= SLACK ? 0 : BARRED;
+        fx_long before = j <= VOX54_DTW_SLACK ? 0 : BARRED;
 
         if (!first_vector)
             before = fx_lesser(costs[j], fx_lesser(costs[j - (j > 0)], costs[j - 2 * (j > 1)]));
@@ -66,7 +65,22 @@ VOX54_API fx_word vox54_dtw_score(const vox54_recipe *recipe, const vox54_claim 
 
     (void)recipe;
     for (take = 0; take < speaker->takes; take++)
-        for (end += speaker->lengths[take], j = 0; j <= SLACK; j++)
+        for (end += speaker->lengths[take], j = 0; j <= VOX54_DTW_SLACK; j++)
             ending = fx_lesser(ending, claim->paths[end - 1 - j]);
     return fx_divide(claim->tally.sum, (claim->tally.weight >> 1) + (ending >> 1) + 1, 10 - 1);
 }
+
+#if VOX54_LOADS_MODELS
+VOX54_API void vox54_dtw_load(vox54_reader *from, vox54_dtw_voice *speaker, const vox54_recipe *recipe)
+{
+    fx_long frames = 0;
+    int take;
+
+    vox54_read_layer(from, &speaker->frames, 1, recipe->extras.cells, recipe->layout.width);
+    speaker->takes = vox54_read_within(from, 1, VOX54_ANY_COUNT);
+    speaker->lengths = from->words;
+    for (take = 0; take < speaker->takes; take++)
+        frames += vox54_read_within(from, VOX54_DTW_SLACK + 1, VOX54_ANY_COUNT);
+    vox54_require(from, frames == speaker->frames.count);
+}
+#endif

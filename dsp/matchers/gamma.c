@@ -5,12 +5,12 @@
  */
 #include "vox54_stages.h"
 
-#define LEAST_LOG_Q10 (-6 * 1024)
-
 FX_INLINE fx_longs log_of_u_q10(const vox54_gamma_background *background, int j, fx_longs x)
 {
     fx_longs log_q10 = fx_log2_q10(fx_sub(x, fx_all(background->a[j])));
-    return fx_min(fx_max(fx_sub(log_q10, fx_all(background->top_q10[j])), fx_all(LEAST_LOG_Q10)), fx_all(0));
+    fx_longs least_q10 = fx_all(VOX54_GAMMA_LEAST_LOG_Q10);
+
+    return fx_min(fx_max(fx_sub(log_q10, fx_all(background->top_q10[j])), least_q10), fx_all(0));
 }
 
 FX_INLINE fx_longs power_of_u_q14(const vox54_gamma_background *background, int j, fx_longs log_q10)
@@ -42,3 +42,12 @@ VOX54_API fx_word vox54_gamma_score(const vox54_recipe *recipe, const vox54_clai
     (void)recipe;
     return fx_divide(claim->tally.sum, claim->tally.weight, 0);
 }
+
+#if VOX54_LOADS_MODELS
+VOX54_API void vox54_gamma_load(vox54_reader *from, vox54_layer *speaker, const vox54_recipe *recipe)
+{
+    int densities = ((const vox54_gamma_background *)recipe->shared)->densities.count;
+
+    vox54_read_layer(from, speaker, densities, densities, recipe->layout.width);
+}
+#endif

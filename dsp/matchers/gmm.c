@@ -18,3 +18,12 @@ VOX54_API fx_word vox54_gmm_score(const vox54_recipe *recipe, const vox54_claim 
     (void)recipe;
     return fx_divide(claim->tally.sum, claim->tally.weight, 0);
 }
+
+#if VOX54_LOADS_MODELS
+VOX54_API void vox54_gmm_load(vox54_reader *from, vox54_layer *speaker, const vox54_recipe *recipe)
+{
+    int densities = ((const vox54_layer *)recipe->shared)->count;
+
+    vox54_read_layer(from, speaker, densities, densities, recipe->layout.width);
+}
+#endif

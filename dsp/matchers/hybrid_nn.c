@@ -3,11 +3,9 @@
  */
 #include "vox54_stages.h"
 
-#define MOST_ACTIVE_Q8 4095
-
 FX_INLINE fx_longs rectified(const vox54_unit *unit)
 {
-    return fx_min(fx_max(fx_load(unit->lanes), fx_all(0)), fx_all(MOST_ACTIVE_Q8));
+    return fx_min(fx_max(fx_load(unit->lanes), fx_all(0)), fx_all(VOX54_HYBRID_NN_MOST_ACTIVE_Q8));
 }
 
 /* Leaves the Q10 log2 of each class's odds in `units`, and returns that of their sum. */
@@ -54,3 +52,18 @@ VOX54_API fx_word vox54_hybrid_nn_score(const vox54_recipe *recipe, const vox54_
     (void)recipe;
     return fx_divide(claim->tally.sum, claim->tally.weight, 0);
 }
+
+#if VOX54_LOADS_MODELS
+VOX54_API void vox54_hybrid_nn_load(vox54_reader *from, vox54_hybrid_nn_loaded *speaker, const vox54_recipe *recipe)
+{
+    vox54_network *network = &speaker->network;
+
+    speaker->model.index = vox54_read_within(from, 0, VOX54_ANY_COUNT);
+    speaker->model.network = network;
+    vox54_read_layer(from, &network->first, 2, recipe->extras.units, recipe->layout.width);
+    vox54_read_layer(from, &network->second, 2, recipe->extras.units, network->first.count);
+    vox54_read_layer(from, &network->last, 2, recipe->extras.units, network->second.count);
+    vox54_require(from, (network->first.count | network->second.count) % 2 == 0);
+    vox54_require(from, speaker->model.index < network->last.count);
+}
+#endif

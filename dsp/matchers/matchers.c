@@ -1,9 +1,9 @@
 /* Hands the work to the recipe's matcher. */
 #include "vox54_stages.h"
 
-#define IS(id, name) recipe->matcher == id ||
-#define MATCH(id, name) case id: vox54_##name##_match(verifier, vectors, count); break;
-#define SCORE(id, name) case id: return vox54_##name##_score(recipe, claim);
+#define IS(id, name, model) recipe->matcher == id ||
+#define MATCH(id, name, model) case id: vox54_##name##_match(verifier, vectors, count); break;
+#define SCORE(id, name, model) case id: return vox54_##name##_score(recipe, claim);
 
 VOX54_API int vox54_has_matcher(const vox54_recipe *recipe) { return VOX54_MATCHERS(IS) 0; }
 

@@ -5,9 +5,7 @@
  */
 #include "vox54_stages.h"
 
-#define MOST_VECTORS 8192 /* as in a accumulator; a multiple of every period */
-#define MOST_VALUE 2047 /* of the embedding: with up to 128 values, its length is below 2^15 */
-
+#ifndef VOX54_ASSEMBLY /* which matches and scores, but does not load */
 static void forget(vox54_embedder *embedder, const vox54_extras *extras)
 {
     int j;
@@ -25,7 +23,7 @@ static void hear_vector(vox54_embedder *embedder, const vox54_recipe *recipe, co
     int taps = background->taps, words = recipe->layout.width * taps, ran = 0, j;
     fx_word *in = embedder->memory;
 
-    if (embedder->vectors == MOST_VECTORS) {
+    if (embedder->vectors == VOX54_ACCUMULATOR_FRAMES) { /* half of which is a multiple of every period */
         for (j = 0; j < recipe->extras.votes; j++)
             embedder->sum[j] >>= 1;
         embedder->vectors >>= 1;
@@ -54,7 +52,7 @@ static fx_long embed(const fx_long *sum, int size, fx_word *embedding)
 
     for (j = 0; j < size; j++)
         most = fx_greater(most, fx_magnitude(sum[j]));
-    while (most >> shift > MOST_VALUE)
+    while (most >> shift >= 1 << VOX54_NEURAL_EMBEDDING_BITS)
         shift++;
     for (j = 0; j < size; j++) {
         embedding[j] = (fx_word)(sum[j] >> shift);
@@ -98,3 +96,13 @@ VOX54_API fx_word vox54_neural_score(const vox54_recipe *recipe, const vox54_cla
     (void)recipe;
     return vox54_z_norm(&claim->tally, speaker->centre_q16, speaker->scale_q10);
 }
+#endif
+
+#if VOX54_LOADS_MODELS
+VOX54_API void vox54_neural_load(vox54_reader *from, vox54_neural_voice *speaker, const vox54_recipe *recipe)
+{
+    speaker->centre_q16 = vox54_read_word(from);
+    speaker->scale_q10 = vox54_read_word(from);
+    speaker->direction_q13 = vox54_read_words(from, recipe->extras.votes);
+}
+#endif

@@ -9,8 +9,7 @@
  */
 #include "vox54_stages.h"
 
-#define ORDINARY ((fx_long)65536L) /* squared distance for each value: one standard deviation */
-
+#ifndef VOX54_ASSEMBLY /* which matches and scores, but does not load */
 static fx_long gain(const fx_word *offsets, const fx_word *residual, int half)
 {
     fx_long sum = 0;
@@ -32,7 +31,7 @@ VOX54_API void vox54_vq_match(vox54_verifier *verifier, const fx_word *vectors, 
 
     vox54_find_shortlist(ubm, vectors, count, &found);
     for (r = 0; r < count; r++, vectors += width) {
-        fx_long weight = fx_round(fx_greater(found.distance[r], width * ORDINARY), 8);
+        fx_long weight = fx_round(fx_greater(found.distance[r], width * (fx_long)VOX54_VQ_ORDINARY), 8);
 
         for (place = 0; place < VOX54_SHORTLIST; place++) {
             const fx_word *word = ubm->words + found.index[place][r] * width;
@@ -58,3 +57,15 @@ VOX54_API fx_word vox54_vq_score(const vox54_recipe *recipe, const vox54_claim *
     (void)recipe;
     return vox54_z_norm(&claim->tally, speaker->centre_q16, speaker->scale_q10);
 }
+#endif
+
+#if VOX54_LOADS_MODELS
+VOX54_API void vox54_vq_load(vox54_reader *from, vox54_vq_voice *speaker, const vox54_recipe *recipe)
+{
+    const vox54_codebook *ubm = (const vox54_codebook *)recipe->shared;
+
+    speaker->centre_q16 = vox54_read_word(from);
+    speaker->scale_q10 = vox54_read_word(from);
+    speaker->offsets = vox54_read_words(from, (fx_long)ubm->size * recipe->layout.width / 2);
+}
+#endif

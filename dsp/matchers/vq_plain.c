@@ -4,6 +4,7 @@
  */
 #include "vox54_stages.h"
 
+#ifndef VOX54_ASSEMBLY /* which matches and scores, but does not load */
 VOX54_API void vox54_vq_plain_match(vox54_verifier *verifier, const fx_word *vectors, int count)
 {
     const vox54_recipe *recipe = verifier->recipe;
@@ -24,3 +25,11 @@ VOX54_API fx_word vox54_vq_plain_score(const vox54_recipe *recipe, const vox54_c
     (void)recipe;
     return fx_divide(claim->tally.weight, fx_greater(claim->tally.sum, 1), 4 + 10);
 }
+#endif
+
+#if VOX54_LOADS_MODELS
+VOX54_API void vox54_vq_plain_load(vox54_reader *from, vox54_codebook *speaker, const vox54_recipe *recipe)
+{
+    vox54_read_codebook(from, speaker, recipe->layout.width);
+}
+#endif

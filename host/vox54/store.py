@@ -13,10 +13,11 @@ from vox54.base.errors import Vox54Error
 from vox54.recipes.files import DEFAULT
 from vox54.storage.database import transaction
 from vox54.systems.system import System
-from vox54.targets.c54x import boards
+from vox54.targets import DEFAULT as DEFAULT_TARGET
+from vox54.targets import target_named
 
 if TYPE_CHECKING:
-    from vox54.targets.c54x.simulation import Simulation
+    from vox54.targets.results import Simulation
 
 
 class Store(AccessControl):
@@ -67,24 +68,19 @@ class Store(AccessControl):
         name: str,
         audio: Audio,
         *,
-        target: str = boards.DEFAULT,
+        target: str = DEFAULT_TARGET,
         program: PathLike | None = None,
         cycle_limit: int | None = None,
         rate: int | None = None,
     ) -> "Simulation":
-        """Verifies on the simulated C54x, and compares with the native build. `audio` is taken to the codec's rate.
+        """Verifies on the simulated chip, and compares with the native build. `audio` is taken to the codec's rate.
 
-        It runs the assembly that ships with vox54, or else `program`: an exported firmware as TI's linker wrote it.
+        It runs the assembly that ships with vox54, or else `program`: an exported firmware as its linker wrote it.
         """
-        from vox54.targets.c54x.programs import simulate_firmware
-        from vox54.targets.c54x.simulation import simulate
-
         with transaction(self.path) as database:
-            board, speaker = boards.board_named(target), database.speaker(name)
+            chip, speaker = target_named(target), database.speaker(name)
 
         def load(codec_rate: int) -> Words:
             return recordings.load(audio, to_rate=codec_rate, rate=rate)
 
-        if program is None:
-            return simulate(board, speaker, load)
-        return simulate_firmware(board, speaker, load, program, cycle_limit)
+        return chip.simulate(speaker, load, program, cycle_limit)

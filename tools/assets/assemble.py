@@ -9,13 +9,14 @@ from pathlib import Path
 
 from vox54.targets.c54x.boards import Board
 from vox54.targets.c54x.image import IMAGES, KERNELS_ORIGIN, SOURCES, Image
-from vox54.targets.rendering import render
+from vox54.targets.c54x.includes import assembly_includes
+from vox54.targets.c54x.variants import CODEBOOK, Variant
 
 TOOLS = {tool: Path(sys.executable).with_name(f"tic54x-coff-{tool}") for tool in ("as", "ld", "objdump")}
 
 
 def link(board: Board, sources: Sequence[Path], origins: dict[str, int], entry: str, output: Path) -> Path:
-    """`origins` gives each section's address. Data memory starts at 1 << 24."""
+    """Assembles and links `sources` into `output`. `origins` gives each section's address, with data from 1 << 24."""
     flags = ["--fatal-warnings", "-mcpu=548", f"--defsym=__far_mode={board.upper_ram:d}", *["-mf"] * board.upper_ram]
     with tempfile.TemporaryDirectory() as folder:
         objects = [Path(folder, f"{source.stem}.o") for source in sources]
@@ -27,16 +28,18 @@ def link(board: Board, sources: Sequence[Path], origins: dict[str, int], entry: 
     return output
 
 
-def kernels_in(folder: Path, neural: bool = False) -> Path:
-    """Copies the assembly there, as one variant."""
+def kernels_in(folder: Path, variant: Variant = CODEBOOK) -> Path:
+    """Copies the assembly to a folder, with the generated includes of one variant, and returns its main file."""
     shutil.copytree(SOURCES / "asm", folder, dirs_exist_ok=True)
-    (folder / "variant.inc").write_text(render("variant.inc", neural=neural))
+    for name, text in assembly_includes(variant).items():
+        (folder / name).write_text(text, encoding="utf-8")
     return folder / "kernels.asm"
 
 
 def assemble_image(image: Image, output: Path) -> Path:
+    """Assembles one image into the COFF file `output`."""
     with tempfile.TemporaryDirectory() as folder:
-        sources = [kernels_in(Path(folder), image.neural)]
+        sources = [kernels_in(Path(folder), image.variant)]
         return link(image.board, sources, {".vox54": KERNELS_ORIGIN}, "_vox54_c54x_start", output)
 
 

@@ -1,13 +1,15 @@
 ; accumulator.c. AR6 is at the claim.
 
+        REQUIRE ACCUMULATOR_TERM_LIMIT&0ffffh, 0ffffh
+
 ; Adds A, rounded by 8 bits, and @frame_weight, which is positive. Moves AR6 on to the next claim.
 accumulate:
-        cmpm    *+ar6(claim_frames), #FRAME_LIMIT
+        cmpm    *+ar6(claim_frames), #ACCUMULATOR_FRAMES
         cc      halve_accumulator, tc
         addm    #1, *ar6
         add     #128, a
         sfta    a, -8
-        ld      #1<<(TERM_BITS-16), 16, b
+        ld      #(ACCUMULATOR_TERM_LIMIT+1)>>16, 16, b
         sub     @one, b
         min     a
         neg     b
@@ -20,7 +22,7 @@ accumulate:
         dadd    *ar6, a
         dst     a, *ar6+
         retd
-        mar     *+ar6(CLAIM-claim_frames)
+        mar     *+ar6(CLAIM_WORDS-claim_frames)
 
 halve_accumulator:
         mar     *+ar6(claim_sum-claim_frames)
@@ -30,4 +32,4 @@ halve_accumulator:
         dst     b, *ar6+
         .endloop
         retd
-        st      #FRAME_LIMIT/2, *ar6
+        st      #ACCUMULATOR_FRAMES/2, *ar6

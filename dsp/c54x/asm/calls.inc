@@ -3,8 +3,6 @@
 ; A routine starts with AR1 at the state and AR2 at the second argument, and returns its result in A. If the state is
 ; not aligned, or its start failed, the routine is not called, and the result is the one that lets nobody in.
 
-REJECT          .set    1
-NO_SPEECH       .set    3
 SAVED           .set    5               ; registers
 
 ; `flag` is the place in the state of the word that must not be zero. A start has none.

@@ -30,7 +30,7 @@ strongest_found:
         mvdk    @last_band, brc
         rptbd   made_relative-1
         mvmm    ar5, ar2
-        ld      @r_floor, b
+        ld      @r_floor_q10, b
         dld     *ar4+, a
         dsub    @strongest_q10, a
         max     a
@@ -42,7 +42,7 @@ made_relative:
         sub     @one, a
         stl     a, @last_column
         LAST    @r_cepstra, *(brc)
-        mvdk    @r_dct, ar4
+        mvdk    @r_dct_q14, ar4
         ssbx    frct
         rptbd   transformed-1
         ld      #1, 15, b

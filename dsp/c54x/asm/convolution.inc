@@ -1,19 +1,19 @@
 ; convolution.c. One channel's weights are unpacked, and then serve every position.
 
 ; A copy of the vox54_convolution.
-l_period        .set    work
-l_first         .set    work+1
-l_positions     .set    work+2
-l_step          .set    work+3
-l_window        .set    work+4
-l_outputs       .set    work+5
-l_pitch         .set    work+6
-l_shift         .set    work+7
-l_least         .set    work+8
-l_weights       .set    work+9
-l_biases        .set    work+10
-l_next          .set    work+11
-LAYER           .set    12
+l_period        .set    work+conv_period
+l_first         .set    work+conv_first
+l_positions     .set    work+conv_positions
+l_step          .set    work+conv_step
+l_window        .set    work+conv_window
+l_outputs       .set    work+conv_outputs
+l_pitch         .set    work+conv_pitch
+l_shift         .set    work+conv_shift
+l_least         .set    work+conv_least
+l_weights       .set    work+conv_weights
+l_biases        .set    work+conv_biases
+l_next          .set    work+conv_next
+        REQUIRE CONV_WORDS, 12
 
 layer_in        .set    work+12
 layer_out       .set    work+13

@@ -6,12 +6,12 @@ raw_score       .set    total
 
 heard_enough:
         call    count_speech
-        ld      @r_ample, b
+        ld      @r_ample_frames, b
         cmpm    @r_phrase, #0
         bc      compare_speech, tc
         cmpm    @hangover, #0
         bc      return_zero, ntc
-        ld      @r_least, b
+        ld      @r_least_frames, b
 compare_speech:
         sub     b, a
         bc      return_zero, alt
@@ -22,12 +22,12 @@ compare_speech:
 ; Argument: claim.
 decide: mvmm    ar2, ar5
         call    count_speech
-        sub     @r_least, a
+        sub     @r_least_frames, a
         rcd     alt
         ld      #NO_SPEECH, a
         mvmm    ar5, ar2
         call    score
-        sub     *ar7(model_threshold), a
+        sub     *ar7(model_threshold_q10), a
         bc      return_zero, agt
         retd
         ld      #REJECT, a
@@ -57,22 +57,22 @@ score_vq:
         CLAMP   -32767, 32767
         stl     a, @ratio
         mvdk    *ar7(model_voice), ar2
-        ld      *ar2(voice_scale), t
+        ld      *ar2(z_scale), t
         mpy     @ratio, a
-        mas     *ar2(voice_centre), a
+        mas     *ar2(z_centre), a
         add     #512, a
         sfta    a, -10
 
 penalise_duration:
         CLAMP   -32768, 32767
         dst     a, @raw_score
-        ld      @r_ample, a
+        ld      @r_ample_frames, a
         sub     *ar6(claim_frames), a
         ld      #0, b
         max     a
         stlm    a, t
         ld      *ar6(claim_frames), 16, b
-        mpy     *ar7(model_doubt), a
+        mpy     *ar7(model_doubt_q10), a
         call    divide
         drsub   @raw_score, a
         CLAMP   -32768, 32767

@@ -1,7 +1,7 @@
 ; features.c, cmn.c and deltas.c.
 
-MEAN_MEMORY     .set    512
-FEATURE_LIMIT       .set    2047
+        REQUIRE FEATURE_LIMIT, 2047
+        REQUIRE REACH, 3
 
 product_half    .set    work
 
@@ -38,7 +38,7 @@ make_vector:
         nop
         POINT   ar2, cmn_frames
         calld   count_share
-        ld      #MEAN_MEMORY, b
+        ld      #CMN_MEMORY, b
         POINT   ar3, cmn_mean
         mvdk    @last_static, brc
         rptbd   cmn_done-1
@@ -70,7 +70,7 @@ cmn_done:
 sloped:
 
 ; Each product is brought to Q20, where saturation holds it to the limit, and MAX to the negated limit.
-        mvdk    @r_scales, ar3
+        mvdk    @r_scale_q12, ar3
         mvdk    @last_value, brc
         ld      #-FEATURE_LIMIT*16, 16, b
         st      #1<<12, @product_half

@@ -52,7 +52,7 @@ INNER_IM .macro                         ; of bins length + k and length - k
 
 ; Points AR3, AR4 and AR5 at the sines of the angle zero.
 NO_TURN .macro
-        mvdk    @r_twiddles, ar3
+        mvdk    @r_twiddle_q13, ar3
         mar     *+ar3(2)
         mvmm    ar3, ar4
         mvmm    ar3, ar5

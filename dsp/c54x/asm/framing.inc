@@ -1,6 +1,6 @@
 ; dc.c and framing.c. A recipe without DC removal keeps an average of zero.
 
-DC_MEMORY_SHIFT .set    4
+        REQUIRE DC_BLOCK, 128
 
 taken           .set    work
 last_taken      .set    work+1

@@ -6,6 +6,7 @@
 
         .mmregs
         .include "variant.inc"
+        .include "constants.inc"
         .include "layout.inc"
 
         .sect   ".vox54"

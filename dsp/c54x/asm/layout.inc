@@ -1,58 +1,35 @@
-; Where everything lies, in words.
+; Where the assembly's own state lies, in words. constants.inc has the offsets in C's structs.
 
-FFT             .set    512
-MAX_FRAME       .set    384             ; so a seed transform has six samples at most
-MAX_CEPSTRA     .set    20
-MAX_TAPS        .set    112
-SPAN            .set    7
-SHAPE           .set    4
-FRAME_LIMIT     .set    8192            ; of an accumulator
-
-        .if     NEURAL
-MAX_BANDS       .set    64
-MAX_MEMORY      .set    7168
-MAX_EMBEDDING       .set    128
-        .else
-MAX_BANDS       .set    32
+; Stops the assembly if a value from the C is one that the code here cannot take.
+REQUIRE .macro  value, wanted
+        .if     (value)-(wanted)
+        .emsg   "the assembly must be rewritten for this constant or offset"
         .endif
+        .endm
 
-; The structs of vox54_data.h and vox54.h.
-                .struct
-book_size       .word
-book_width      .word
-book_words      .word
-book_lengths    .word
-                .endstruct
+; The code walks these structs in order.
+        REQUIRE book_size, 0
+        REQUIRE book_width, 1
+        REQUIRE book_words, 2
+        REQUIRE book_squared_lengths, 3
+        REQUIRE model_fingerprint, 0
+        REQUIRE claim_model, 0
+        REQUIRE claim_weight, claim_sum+2
+        REQUIRE claim_frames, claim_weight+2
+        REQUIRE filter_from_rate, 0
+        REQUIRE filter_to_rate, 2
+        REQUIRE filter_step_q16, 4
+        REQUIRE network_taps, 0
+        REQUIRE network_layers, 1
 
-                .struct
-voice_centre    .word
-voice_scale     .word
-voice_words     .word                   ; vq's offsets, or neural's direction
-                .endstruct
-
-                .struct
-x_streams       .word   3
-x_mel           .word
-x_changes       .word   5
-x_projection    .word
-x_units         .word   2
-x_memory        .word
-x_votes         .word
-EXTRAS          .endstruct
-
-                .struct
-model_print     .long
-model_threshold .word
-model_doubt     .word
-model_voice     .word
-                .endstruct
-
-                .struct
-claim_model     .word   2
-claim_sum       .long
-claim_weight    .long
-claim_frames    .word   2
-CLAIM           .endstruct
+; The constants of Z-norm, in this variant's speaker model.
+        .if     NEURAL
+z_centre        .set    neural_centre_q16
+z_scale         .set    neural_scale_q10
+        .else
+z_centre        .set    vq_centre_q16
+z_scale         .set    vq_scale_q10
+        .endif
 
 ; A frame in the history. With loudness, the level is repeated straight after the last cepstrum.
                 .struct
@@ -63,52 +40,18 @@ SLOT            .set    slot_bands+NEURAL*MAX_BANDS
 
 ; The verifier. Its first 128 words are the data page, where every long is at an even place.
                 .struct
-; A copy of the vox54_recipe.
-r_fingerprint   .long
-r_rate          .long
-r_dc_removal    .word
-r_masking       .word
-r_frame         .word
-r_hop           .word
-r_fft           .word
-r_seed          .word
-r_bands         .word
-r_cepstra       .word
-r_floor         .word
-r_window        .word
-r_seed_table    .word
-r_twiddles      .word
-r_spans         .word
-r_weights       .word
-r_dct           .word
-r_silence       .word
-r_contrast      .word
-r_breadth       .word
-r_variety       .word
-r_movement      .word
-r_grain         .word
-r_loudness      .word
-r_deltas        .word
-r_running_mean  .word
-r_width         .word
-r_usual         .word
-r_scales        .word
-r_least         .word
-r_ample         .word
-r_matcher       .word
-r_shared        .word
-r_phrase        .word
-r_extras        .word                   ; 0 if this variant can serve them
+recipe_copy     .word   r_extras        ; the vox54_recipe up to its extras, so the r_ offsets hold here too
+unserved        .word                   ; 0 if this variant can serve the extras
 running         .word                   ; whether the start succeeded
 
 ; These start as verifier.inc's table says.
 zero            .word
 one             .word
-eight           .long
+masking_half    .long
 masking_limit   .long
 log_terms       .word   5
 slope_weights   .word   SPAN
-cmn_frames     .word
+cmn_frames      .word
 noise_floor     .word
 peak_level      .word
 block_room      .word
@@ -122,16 +65,16 @@ dc_shift        .word                   ; negated
 dc_started      .word
 frames_heard    .word                   ; up to SPAN
 shape_frames    .word
-hangover          .word
-shape           .word   SHAPE
-vectors_heard      .word                   ; by the network
+hangover        .word
+shape           .word   VAD_SHAPE
+vectors_heard   .word                   ; by the network
 
 ; These are set by the start.
 base            .word                   ; the verifier's own address
 claims          .word
 claim_count     .word
 cursor          .word                   ; where the next sample goes
-last_embedded       .word
+last_embedded   .word
 frame_room      .word                   ; how many more the frame needs
 
 ; These last for one call, one frame or one stage.
@@ -154,12 +97,12 @@ far_half        .long   FFT/2+4
 matchers_part   .endstruct
 
         .if     NEURAL
-embedding_sum           .set    matchers_part   ; longs
+embedding_sum   .set    matchers_part   ; longs
 layer_memory    .set    embedding_sum+2*MAX_EMBEDDING
 history         .set    layer_memory+MAX_MEMORY
         .else
 masked_past     .set    matchers_part   ; longs
-cmn_mean    .set    masked_past+2*MAX_BANDS
+cmn_mean        .set    masked_past+2*MAX_BANDS
 history         .set    cmn_mean+MAX_CEPSTRA+1
         .endif
 VERIFIER        .set    (history+SPAN*SLOT+127)/128*128 ; the history has its oldest frame first
@@ -174,17 +117,14 @@ WINDOWED        .set    near_half
 BOUNDS          .set    far_half
 POWERS          .set    near_half       ; longs, doubled
 LOGS            .set    far_half        ; longs
-VECTOR             .set    near_half       ; aligned, for circular addressing
+VECTOR          .set    near_half       ; aligned, for circular addressing
 SCRAP           .set    near_half+64
 
 ; The resampler is one data page. Its past samples are a circular buffer.
                 .struct
 taps_past       .word   MAX_TAPS
-; A copy of the vox54_filter, from its step on.
-f_step          .long
-f_phases        .word
-f_taps          .word
-f_weights       .word
+f_step          .long                   ; a copy of the vox54_filter, from its step to its weights
+f_rest          .word   filter_weights_q14-filter_step_q16-1
 f_running       .word
 f_place         .long
 f_newest        .word
@@ -197,6 +137,9 @@ f_spare         .word   2
 RESAMPLER       .endstruct
 
 RESAMPLER_WORDS .set    RESAMPLER
+f_phases        .set    f_step+filter_phases-filter_step_q16
+f_taps          .set    f_step+filter_taps-filter_step_q16
+f_weights       .set    f_step+filter_weights_q14-filter_step_q16
 
 ; Points an auxiliary register at a part of the verifier.
 POINT   .macro  register, part

@@ -1,6 +1,7 @@
 ; masking.c.
 
-MASK_MEMORY_SHIFT .set  4
+        REQUIRE MASK_MOST_Q10, MASK_CLEAR_Q10
+        REQUIRE MASK_SLOPE_Q3, 5
 
 mask:   ld      @r_masking, a
         rc      aeq
@@ -12,7 +13,7 @@ mask:   ld      @r_masking, a
         rptb    masked-1
         dld     *ar2, a
         dsub    *ar3, a                 ; the rise
-        dadd    @eight, a, b
+        dadd    @masking_half, a, b
         sfta    b, -MASK_MEMORY_SHIFT
         dadd    *ar3, b
         dst     b, *ar3+

@@ -1,7 +1,5 @@
 ; mel.c. FRCT is set, and each power is stored doubled, so a band's sums come to 4 energy = A 2^16 + B.
 
-SUM_SHIFT       .set    6
-
 low_word        .set    work
 band_shift      .set    work+1
 mantissa        .set    work+2
@@ -42,8 +40,8 @@ log_mel:
         mvdk    @last_band, ar1
         POINT   ar7, POWERS
         POINT   ar6, LOGS
-        mvdk    @r_weights, ar4
-        mvdk    @r_spans, ar5
+        mvdk    @r_mel_weights, ar4
+        mvdk    @r_mel_spans, ar5
         ld      #1, asm
         ssbx    frct
         ld      *ar5+, 1, a             ; the first bin
@@ -61,7 +59,7 @@ next_band:
 band_summed:
         stl     b, @low_word
         add     b, -16, a
-        ld      a, -1-SUM_SHIFT, b
+        ld      a, -1-MEL_SUM_SHIFT, b
         dadd    @total, b
         dst     b, @total
 
@@ -78,7 +76,7 @@ band_summed:
         ld      *ar5+, 1, a             ; after the last band this reads two words too many, and ignores them
         ld      *ar5+, b
 
-        st      #14-15-SUM_SHIFT, @band_shift
+        st      #14-15-MEL_SUM_SHIFT, @band_shift
         dld     @total, a
         LOG2
         retd

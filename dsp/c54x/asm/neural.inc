@@ -1,9 +1,8 @@
 ; bands.c and neural.c.
 
-EMBEDDING_BITS  .set    11
 EMBEDDING       .set    SCRAP
 
-has_output       .set    more_work+4
+has_output      .set    more_work+4
 squares         .set    total
 root            .set    work
 root_bit        .set    work+1
@@ -13,7 +12,7 @@ keep_bands:
         POINT   ar2, LOGS
         POINT   ar3, NEWEST+slot_bands
         mvdk    @last_band, brc
-        ld      @r_floor, -2, b
+        ld      @r_floor_q10, -2, b
         add     @strongest, b
         rptb    bands_kept-1
         dld     *ar2+, a
@@ -26,7 +25,7 @@ bands_kept:
 
 match:  ld      @claim_count, a
         rc      aleq
-        cmpm    @vectors_heard, #FRAME_LIMIT
+        cmpm    @vectors_heard, #ACCUMULATOR_FRAMES
         cc      halve_sum, tc
         addm    #1, @vectors_heard
 
@@ -53,7 +52,7 @@ next_layer:
         add     @out_words, a
         stl     a, @layer_out
         POINT   ar3, work
-        rpt     #LAYER-1
+        rpt     #CONV_WORDS-1
         mvdd    *ar2+, *ar3+
         ld      @l_positions, t
         mpy     @l_pitch, a
@@ -86,7 +85,7 @@ sum_embeddings:
 embeddings_summed:
 
         mvdk    @last_embedded, brc
-        ld      #1<<(EMBEDDING_BITS-1), b
+        ld      #1<<(NEURAL_EMBEDDING_BITS-1), b
         mvmm    ar7, ar2
         rptb    most_found-1
         dld     *ar2+, a
@@ -97,7 +96,7 @@ most_found:
         POINT   ar5, EMBEDDING
         mvdk    @last_embedded, brc
         ldm     t, a
-        sub     #31-EMBEDDING_BITS, a
+        sub     #31-NEURAL_EMBEDDING_BITS, a
         stl     a, @root
         mvmm    ar5, ar4
         mvmm    ar5, ar3
@@ -135,7 +134,7 @@ root_found:
         mvdk    @claims, ar6
 next_claim:
         SPEAKER_MODEL
-        mvdk    *ar2(voice_words), ar3
+        mvdk    *ar2(neural_direction_q13), ar3
         mvmm    ar5, ar4
         ld      #0, a
         rpt     @last_embedded
@@ -146,13 +145,13 @@ next_claim:
         ld      @vectors_heard, a
         stl     a, *ar6
         banzd   next_claim, *ar1-
-        mar     *+ar6(CLAIM-claim_frames)
+        mar     *+ar6(CLAIM_WORDS-claim_frames)
         ret
 
 halve_sum:
         POINT   ar2, embedding_sum
         mvdk    @last_embedded, brc
-        st      #FRAME_LIMIT/2, @vectors_heard
+        st      #ACCUMULATOR_FRAMES/2, @vectors_heard
         rptb    sum_halved-1
         dld     *ar2, a
         sfta    a, -1

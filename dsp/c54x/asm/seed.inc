@@ -5,7 +5,6 @@
 ; row 0. FRCT is set from the first transforms on, which makes every sum Q14.
 
 GROUPS          .set    FFT/8
-ROUNDING_SLACK  .set    5
 COS_45          .set    5793
 
 pass_shifts     .set    work+12         ; four, negated
@@ -75,7 +74,7 @@ largest_found:
         rptbd   bounds_merged-1
         mvmm    ar5, ar2
         mvmm    ar5, ar3
-        ld      #4*ROUNDING_SLACK, b
+        ld      #4*FFT_SLACK, b
         .loop   4
         dld     *ar2+, a
         add     a, asm, b

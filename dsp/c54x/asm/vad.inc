@@ -1,15 +1,6 @@
 ; vad.c.
 
-DECIBEL         .set    85
-LOUD            .set    7*DECIBEL
-AUDIBLE         .set    2*DECIBEL
-RANGE           .set    35*DECIBEL
-PEAK_DECAY      .set    4
-FLOOR_RISE_SHIFT .set   7
-HANGOVER_EARNED   .set    6
-HANGOVER_NEEDED   .set    18
-HANGOVER_LIMIT    .set    50
-SHAPE_MEMORY    .set    32
+        REQUIRE VAD_MARGIN_LIMIT&0ffffh, 0
 
 mid_level       .set    work+3
 ripple          .set    work+4          ; long
@@ -18,7 +9,7 @@ last_fine       .set    work+8
 
 ; Returns whether the middle frame is to be scored.
 detect: ld      @peak_level, a
-        sub     #PEAK_DECAY, a
+        sub     #VAD_PEAK_DECAY_Q8, a
         ld      @new_level, b
         max     a
         stl     a, @peak_level
@@ -40,13 +31,13 @@ detect: ld      @peak_level, a
         min     b
 quietest_found:
         ld      *ar2(MIDDLE-NEWEST), a
-        sub     @r_silence, b
+        sub     @r_silence_q8, b
         bcd     floor_tracked, blt
         stl     a, @mid_level
         sub     @noise_floor, a
-        add     #1, FLOOR_RISE_SHIFT-1, a
+        add     #1, VAD_FLOOR_RISE_SHIFT-1, a
         ld      @noise_floor, b
-        add     a, -FLOOR_RISE_SHIFT, b
+        add     a, -VAD_FLOOR_RISE_SHIFT, b
         ld      @mid_level, a
         min     a
         stl     a, @noise_floor
@@ -58,14 +49,14 @@ floor_tracked:
         max     a
         stl     a, @hangover
         calld   level_to_pass
-        ld      #LOUD, a
+        ld      #VAD_LOUD_Q8, a
         sub     @new_level, a
         cc      weigh_evidence, alt
 
         ld      @hangover, a
-        sub     #HANGOVER_NEEDED, a
+        sub     #VAD_HANGOVER_NEEDED, a
         bc      return_zero, alt
-        ld      #AUDIBLE, a
+        ld      #VAD_AUDIBLE_Q8, a
         call    level_to_pass
         sub     @mid_level, a
         bc      return_zero, ageq
@@ -76,7 +67,7 @@ floor_tracked:
 ; The level that stands out by A.
 level_to_pass:
         ld      @peak_level, b
-        sub     #RANGE, b
+        sub     #VAD_RANGE_Q8, b
         retd
         add     @noise_floor, a
         max     a
@@ -122,18 +113,18 @@ BALANCE .macro  first, second, limit
 
 weigh_evidence:
         ld      @hangover, a
-        add     #HANGOVER_EARNED, a
-        ld      #HANGOVER_LIMIT, b
+        add     #VAD_HANGOVER_EARNED, a
+        ld      #VAD_HANGOVER_LIMIT, b
         min     a
         stl     a, @hangover
 
         POINT   ar2, shape_frames
-        ld      #SHAPE_MEMORY, b
+        ld      #VAD_SHAPE_MEMORY, b
         call    count_share
         POINT   ar4, NEWEST+slot_cepstra
         POINT   ar5, shape
         ssbx    frct
-        stm     #SHAPE-1, brc
+        stm     #VAD_SHAPE-1, brc
         rptbd   shape_followed-1
         mvmm    ar4, ar2
         mvmm    ar5, ar3
@@ -143,7 +134,7 @@ shape_followed:
         rsbx    frct
 
         ld      @r_cepstra, a
-        sub     #SHAPE, a
+        sub     #VAD_SHAPE, a
         stl     a, @last_fine
         mvmm    ar2, ar6
         POINT   ar3, zero
@@ -159,24 +150,24 @@ shape_followed:
         ld      @new_level, a
         calld   add_margin
         sub     @noise_floor, a
-        sub     @r_contrast, a
+        sub     @r_contrast_q8, a
         ld      @new_level, a
         calld   add_margin
         sub     @strongest, a
-        sub     @r_breadth, a
+        sub     @r_breadth_q8, a
         mvmm    ar4, ar2
-        DISTANCE #SHAPE, *ar5+
+        DISTANCE #VAD_SHAPE, *ar5+
         calld   add_margin
         ld      b, a
-        sub     @r_variety, a
-        BALANCE flux, ripple, r_movement
+        sub     @r_variety_q9, a
+        BALANCE flux, ripple, r_movement_q8
         call    add_margin
-        BALANCE ripple, flux, r_grain
+        BALANCE ripple, flux, r_grain_q8
 
 ; Adds A to the margin at AR6, and moves on to the next.
 add_margin:
         dadd    *ar6, a
-        ld      #4000h, 16, b
+        ld      #VAD_MARGIN_LIMIT>>16, 16, b
         min     a
         neg     b
         retd

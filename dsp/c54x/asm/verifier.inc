@@ -1,16 +1,14 @@
 ; verifier.c and analyser.c: the start, and the block diagram.
 
-MEAN_HEAD_START .set    40
-DC_BLOCK        .set    128
-
 ; The first values of the words from `zero` to `block_room`.
 first_values:
         .word   0, 1
-        .word   0, 8
-        .word   0, 3072
-        .word   -1285, 2546, -5245, 15745, 9584+8               ; the last includes the half that rounds to Q10
+        .word   0, 1<<(MASK_MEMORY_SHIFT-1)
+        .word   0, MASK_CLEAR_Q10
+        .word   LOG2_4_Q14, LOG2_3_Q14, LOG2_2_Q14, LOG2_1_Q14
+        .word   LOG2_0_Q14+8                                    ; with the half that rounds to Q10
         .word   -24576, -16384, -8192, 0, 8192, 16384, 24576    ; -3 to 3, in Q13
-        .word   MEAN_HEAD_START, 32767, -32768, DC_BLOCK
+        .word   CMN_HEAD_START, 32767, -32768, DC_BLOCK
 
 ; Refuses the start if a word of the recipe is above a limit.
 AT_MOST .macro  field, limit
@@ -26,14 +24,14 @@ start:  mvdk    *ar2+, ar3
         mvdd    *ar3+, *ar4+
         .if     NEURAL
         mvmm    ar3, ar5
-        ld      *ar5(x_mel), a          ; a vector must be the bands, and no more
+        ld      *ar5(x_mel), a          ; a feature vector must be the bands, and no more
         sub     @r_width, a
         or      *ar5(x_projection), a
         or      @r_masking, a
         or      @r_running_mean, a
         .else
         ld      #0, a
-        rpt     #EXTRAS-1
+        rpt     #X_WORDS-1
         or      *ar3+, a
         .endif
         stl     a, *ar4+
@@ -47,7 +45,7 @@ start:  mvdk    *ar2+, ar3
         mvdd    *ar2+, *ar4+
         mvdd    *ar2, *ar4
 
-        cmpm    @r_extras, #0
+        cmpm    @unserved, #0
         bc      return_zero, ntc
         cmpm    @r_fft, #FFT
         bc      return_zero, ntc
@@ -57,10 +55,12 @@ start:  mvdk    *ar2+, ar3
         .if     NEURAL
         AT_MOST *ar5(x_memory), MAX_MEMORY
         AT_MOST *ar5(x_votes), MAX_EMBEDDING
-        cmpm    @r_matcher, #7
+        cmpm    @r_matcher, #MATCHER_NEURAL
         bc      return_zero, ntc
         .else
-        AT_MOST @r_matcher, 1
+        REQUIRE MATCHER_VQ_PLAIN, 0
+        REQUIRE MATCHER_VQ, 1
+        AT_MOST @r_matcher, MATCHER_VQ
         .endif
 
         mvdk    @claims, ar2
@@ -71,7 +71,7 @@ start_claim:
         dld     *ar3, a
         dsub    @r_fingerprint, a
         bc      return_zero, aneq
-        rpt     #CLAIM-2
+        rpt     #CLAIM_WORDS-2
         stl     a, *ar2+
 more_claims:
         banz    start_claim, *ar6-

@@ -1,6 +1,7 @@
 ; vq.c and vq_plain.c. AR6 is at the claim, and AR1 counts those left.
 
-TERM_BITS       .set    18
+        REQUIRE VQ_ORDINARY, 1<<16
+        REQUIRE SHORTLIST, 3
 
 half            .set    work+12
 last_in_half    .set    work+13
@@ -55,7 +56,7 @@ gain:   dst     b, @total
         POINT   ar5, SCRAP
         mpy     @half, a
         ld      a, 1, b
-        adds    *ar2(voice_words), a
+        adds    *ar2(vq_offsets), a
         stlm    a, ar7
         adds    @codewords, b
         stlm    b, ar4

@@ -15,7 +15,7 @@ BOTH_ENDS .macro
         mar     *ar3-
         mvmm    ar3, ar5
         mar     *ar5-
-        mvdk    @r_window, ar4
+        mvdk    @r_window_q15, ar4
         mvdk    @last_pair, brc
         .endm
 

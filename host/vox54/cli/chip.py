@@ -21,12 +21,13 @@ from vox54.cli.common import (
     with_store,
 )
 from vox54.recipes.files import DEFAULT
-from vox54.targets.c54x import boards
+from vox54.targets import DEFAULT as DEFAULT_TARGET
+from vox54.targets import NAMES, target_named
 
-TARGETS = click.Choice(list(boards.BOARDS), case_sensitive=False)
+TARGETS = click.Choice(NAMES, case_sensitive=False)
 SHOWN_FUNCTIONS = 20
 
-with_target = click.option("--target", type=TARGETS, default=boards.DEFAULT, show_default=True, help="The chip.")
+with_target = click.option("--target", type=TARGETS, default=DEFAULT_TARGET, show_default=True, help="The chip.")
 with_assembly = click.option("--no-assembly", "assembly", flag_value=False, default=True, help="Use the C alone.")
 
 
@@ -67,10 +68,7 @@ def export(
     elif unit is not None:
         store.export_unit(output, unit, recipe=recipe, phrase=phrase, **chip)
     names = [] if nobody else store.export(output, speakers=speakers, **chip)
-    if chip["target"]:
-        advice = f"Open {chip['target']}.pjt there in Code Composer Studio, or run `make -f {chip['target']}.mak`."
-    else:
-        advice = "Run `make` there to build and test it."
+    advice = target_named(chip["target"]).build_advice if chip["target"] else "Run `make` there to build and test it."
     line = f"Exported {', '.join(names) or unit or 'a recorder'} to {output}. {advice}"
     show(as_json, {"folder": output, "speakers": names, "target": chip["target"]}, [line])
 

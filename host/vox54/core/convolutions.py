@@ -1,4 +1,4 @@
-"""The layers of the `neural` network, as dsp/convolution.c applies them."""
+"""The layers of the `neural` network, as dsp/kernels/convolution.c applies them."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Layers of weighted sums, as dsp/layer.c applies them."""
+"""Layers of weighted sums, as dsp/kernels/layer.c applies them."""
 
 from typing import NamedTuple
 
@@ -6,12 +6,13 @@ import numpy as np
 
 from vox54.base.arrays import WORD_MAX, Array, Arrays
 from vox54.base.errors import Vox54Error
+from vox54.core.native import CONSTANTS as C
 from vox54.core.structs import Struct
 
-FEATURE_LIMIT = 2047  # of a vector's values
+FEATURE_LIMIT: int = C.FEATURE_LIMIT  # of a feature vector's values
 SUM_LIMIT = 2**30 - 2**24  # with room for what rounding the weights adds
 MOST_SHIFT = 24
-NEVER = -(2**28)  # the log of a path that cannot be taken
+NEVER: int = C.NEVER  # the log of a path that cannot be taken
 
 
 class Layer(NamedTuple):

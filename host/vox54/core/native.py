@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import count, takewhile
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -13,12 +14,22 @@ from vox54.base.arrays import Array, Words, checked_words, pad_to_even
 from vox54.base.errors import Vox54Error
 from vox54.core.structs import Struct
 
-SHORTLIST: int = lib.VOX54_SHORTLIST
-LIMITS: dict[str, int] = {n.removeprefix("VOX54_MAX_").lower(): getattr(lib, n) for n in dir(lib) if "_MAX_" in n}
-MATCHER_IDS: dict[str, int] = {
-    n.removeprefix("VOX54_MATCHER_").replace("_", "-"): getattr(lib, n) for n in dir(lib) if "_MATCHER_" in n
+# The constants of vox54_constants.h, vox54_limits.h and fx_polynomials.h, and the verdicts, without VOX54_ or FX_.
+CONSTANTS = SimpleNamespace(
+    **{n.split("_", 1)[1]: getattr(lib, n) for n in dir(lib) if n.startswith(("VOX54_", "FX_"))}
+)
+SHORTLIST: int = CONSTANTS.SHORTLIST
+LIMITS: dict[str, int] = {n[len("MAX_") :].lower(): v for n, v in vars(CONSTANTS).items() if n.startswith("MAX_")}
+VERDICTS: dict[int, str] = {CONSTANTS.ACCEPT: "accept", CONSTANTS.REJECT: "reject", CONSTANTS.NO_SPEECH: "no-speech"}
+
+# By each matcher's name: its number, and the C struct that its models are loaded into.
+_REGISTER = {
+    ffi.string(entry.name).decode().replace("_", "-"): entry
+    for entry in takewhile(bool, map(lib.vox54_registered_matcher, count()))
 }
-VERDICTS = {0: "accept", 1: "reject", 3: "no-speech"}
+MATCHER_IDS: dict[str, int] = {name: _REGISTER[name].number for name in sorted(_REGISTER)}
+MODEL_TYPES: dict[str, str] = {name: ffi.string(entry.model).decode() for name, entry in _REGISTER.items()}
+
 _OUTCOME = np.dtype([(name, np.int32) for name, _ in ffi.typeof("vox54_outcome").fields])
 _WORDS, _LONGS = ffi.typeof("fx_word[]"), ffi.typeof("fx_long[]")
 _TABLES = {ffi.string(table.name).decode(): table for table in takewhile(bool, map(lib.vox54_usable_backend, count()))}
@@ -64,12 +75,12 @@ def is_model(recipe: Struct, words: Words, longs: Array) -> bool:
     return bool(_table(None).is_model(ffi.new("vox54_setup *", {"recipe": recipe.pointer, **fields})))
 
 
-def resample(bridge: Struct | None, samples: Words) -> Words:
+def resample(resampling_filter: Struct | None, samples: Words) -> Words:
     """As the chip does it, through a vox54_filter."""
-    if bridge is None:
+    if resampling_filter is None:
         return samples
     samples = checked_words(samples, "samples", 1).copy()
-    return samples[: _table(None).resample(bridge.pointer, _at(samples), len(samples))]
+    return samples[: _table(None).resample(resampling_filter.pointer, _at(samples), len(samples))]
 
 
 def attempt(setup: Any, name: bytes) -> int:

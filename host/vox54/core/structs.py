@@ -1,4 +1,4 @@
-"""The C structs of dsp/vox54_data.h as Python data. One description serves the native build and `export`."""
+"""The C structs of dsp/include/vox54_data.h as Python data. One description serves the native build and `export`."""
 
 import hashlib
 from collections.abc import Iterator
@@ -18,6 +18,7 @@ class Struct:
 
     def __init__(self, ctype: str, **fields: Field) -> None:
         self.ctype = ctype
+        self.declaration: Any = ffi.typeof(ctype)  # as cffi describes it
         self._fields = {name: np.ascontiguousarray(v) if isinstance(v, np.ndarray) else v for name, v in fields.items()}
         self.pointer: Any = ffi.new(f"{ctype} *")  # valid as long as this object lives
         for name, value, pointed_to in self.fields():
@@ -33,7 +34,7 @@ class Struct:
 
     def fields(self) -> Iterator[tuple[str, Field, bool]]:
         """(name, value, whether C holds it through a pointer), in the order of the declaration."""
-        for name, declared in ffi.typeof(self.ctype).fields:
+        for name, declared in self.declaration.fields:
             yield name, self._fields[name], declared.type.kind == "pointer"
 
     def digest(self, *more: Field) -> bytes:
@@ -54,7 +55,7 @@ class Struct:
                 yield np.ravel(np.asarray(value, None if pointed_to else np.int32 if self.is_long(name) else np.int16))
 
     def is_long(self, name: str) -> bool:
-        return dict(ffi.typeof(self.ctype).fields)[name].type is ffi.typeof("fx_long")
+        return dict(self.declaration.fields)[name].type is ffi.typeof("fx_long")
 
 
 def _parts(value: Field) -> list[bytes]:

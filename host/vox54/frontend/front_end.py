@@ -30,7 +30,7 @@ class Workspace(NamedTuple):
     units: int = 0  # outputs of a layer
     cells: int = 0  # paths of a claim
     memory: int | None = None  # words of a network's inputs
-    votes: int | None = None  # values of an embedding
+    embedding: int | None = None  # values of a frame embedding, which C calls `votes`
 
 
 NO_WORKSPACE = Workspace()
@@ -70,7 +70,10 @@ class FrontEnd:
             double_deltas=int(recipe.double_deltas),
             sdc=Struct("vox54_sdc", **recipe.shifted._asdict()),
             projection=projection,
-            **workspace._asdict(),
+            units=workspace.units,
+            cells=workspace.cells,
+            memory=workspace.memory,
+            votes=workspace.embedding,
         )
         return Struct(
             "vox54_recipe",

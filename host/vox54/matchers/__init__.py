@@ -1,4 +1,4 @@
-"""The matchers, one file each. The register in C, VOX54_MATCHERS, says which there are."""
+"""The matchers, one file each. The register in C, dsp/matchers/register.h, says which there are."""
 
 from importlib import import_module
 

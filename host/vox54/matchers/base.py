@@ -50,7 +50,7 @@ class Matcher(ABC):
     joint_limit: ClassVar = 0  # if everyone's models are trained together: the most people
 
     c_kernels: ClassVar[tuple[str, ...]] = ()  # files of dsp/kernels/ that it needs, and some other matchers do not
-    assembly_variant: ClassVar[str | None] = None  # the variant of the C54x assembly that has it
+    assembly_variant: ClassVar[str | None] = None  # the variant of a chip's assembly that has it, by name
     size_setting: ClassVar[tuple[str, int] | None] = None  # the setting that its words grow with, and that one's step
 
     def __init__(self, recipe: Recipe, background: Arrays) -> None:

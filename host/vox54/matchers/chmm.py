@@ -12,6 +12,7 @@ from vox54.base.arrays import SCORE_ONE, Array, Arrays
 from vox54.base.errors import NotEnoughSpeechError
 from vox54.core import native
 from vox54.core.layers import NEVER, Layer
+from vox54.core.native import CONSTANTS as C
 from vox54.core.structs import Struct
 from vox54.frontend.front_end import FrontEnd, Segments, Workspace
 from vox54.matchers.base import MAX_ITERATIONS, SpeakerModel
@@ -25,7 +26,7 @@ from vox54.training.hmm import Hmm, by_row, viterbi
 from vox54.training.mixtures import BITS_Q10, Mixture, softmax
 
 LOGS = "entries_q10", "moves_q10", "exits_q10"  # the second are the transitions
-GAIN_LIMIT = 0x1FFFF  # as in dsp/matchers/chmm.c
+GAIN_LIMIT: int = C.CHMM_GAIN_LIMIT  # of one frame, in Q10 bits
 MAX_STATES = 32
 UBM_PASSES = 10
 UBM_SPEAKERS = 500  # at most, with one segment of each

@@ -8,6 +8,7 @@ import numpy as np
 from vox54.base.arrays import Array, Arrays
 from vox54.base.errors import Vox54Error
 from vox54.core.layers import NEVER, Layer
+from vox54.core.native import CONSTANTS as C
 from vox54.core.native import LIMITS
 from vox54.core.structs import Struct
 from vox54.frontend.front_end import Segments, Workspace
@@ -16,7 +17,7 @@ from vox54.matchers.codebook import CodebookUbm
 from vox54.reference import bit_true
 from vox54.reference.operators import divide, floored, rounded
 
-SLACK = 4  # frames, as in dsp/matchers/dtw.c
+SLACK: int = C.DTW_SLACK  # frames at either end of a take that a warp may skip
 MOST_FRAMES = LIMITS["cells"]  # of all the takes kept
 
 IMPOSTOR_MEAN, IMPOSTOR_STD = 0.6, 0.12  # against three takes

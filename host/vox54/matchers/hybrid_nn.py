@@ -11,6 +11,7 @@ from vox54.base.arrays import Array, Arrays
 from vox54.base.errors import Vox54Error
 from vox54.base.parallel import one_blas_thread
 from vox54.core.layers import FEATURE_LIMIT, Layer
+from vox54.core.native import CONSTANTS as C
 from vox54.core.native import LIMITS
 from vox54.core.structs import Struct
 from vox54.frontend.front_end import FrontEnd, Segments, Workspace
@@ -23,7 +24,8 @@ from vox54.training.mixtures import BITS_Q10, softmax
 from vox54.training.mlp import train_network
 
 LAYERS = "first", "second", "last"
-MOST_ACTIVE_Q8, CERTAIN = 4095, 16  # as in dsp/matchers/hybrid_nn.c
+MOST_ACTIVE_Q8: int = C.HYBRID_NN_MOST_ACTIVE_Q8
+CERTAIN = 16  # the score of a probability of 1
 
 IMPOSTORS, IMPOSTOR_FRAMES, IMPOSTOR_STEP = 400, 32, 32  # the background keeps so many frames of each, so coarsely
 IMPOSTOR_WEIGHT = 4  # in training, the impostor class counts as this many people

@@ -11,6 +11,7 @@ from vox54.base.arrays import SCORE_ONE, Array, Arrays, to_words, unpack
 from vox54.base.errors import Vox54Error
 from vox54.core import native
 from vox54.core.convolutions import Network, chain, is_network
+from vox54.core.native import CONSTANTS as C
 from vox54.core.structs import Struct
 from vox54.frontend.front_end import FrontEnd, Segments, Workspace
 from vox54.matchers.base import ImpostorDistribution, Matcher, SpeakerModel
@@ -23,7 +24,7 @@ from vox54.training.degradation import degradation, learn_degradation
 from vox54.training.site_compensation import learn_sites, site_of
 
 SHIPPED = DATA / "neural-background.npz"
-EMBEDDING_BITS = 11  # as in dsp/matchers/neural.c
+EMBEDDING_BITS: int = C.NEURAL_EMBEDDING_BITS
 SITE_SHARE = 0.5  # of what the site is expected to score, which is taken off
 
 # What impostors at the speaker's microphone score. Echo and noise, which they share, raise their mean.
@@ -83,11 +84,15 @@ class Neural(Matcher):
     def workspace(self) -> Workspace:
         """Each layer's input, and the sum of the frame embeddings."""
         later = sum(layer["positions"] * layer["pitch"] for layer in chain(self._struct))
-        return Workspace(memory=self.recipe.width * self._struct["taps"] + later, votes=self.network.shapes[-1].outputs)
+        return Workspace(
+            memory=self.recipe.width * self._struct["taps"] + later, embedding=self.network.shapes[-1].outputs
+        )
 
     @cached_property
     def _without_claims(self) -> Struct:
-        return FrontEnd(self.recipe, {}).struct(0, native.MATCHER_IDS["neural"], self._struct, self.workspace)
+        return FrontEnd(self.recipe, {}).struct(
+            0, native.MATCHER_IDS[self.recipe.matcher], self._struct, self.workspace
+        )
 
     def embedding(self, segments: Segments) -> Array:
         """(embedding size,): the mean of the segments' unit embeddings, weighted by their lengths."""

@@ -11,6 +11,7 @@ import numpy as np
 
 from vox54.base.arrays import Array, Arrays, Words, from_bytes, in_bytes, to_words
 from vox54.core import native
+from vox54.core.native import CONSTANTS as C
 from vox54.core.structs import Struct, codebook_struct
 from vox54.frontend.front_end import FrontEnd, Segments
 from vox54.matchers.base import ImpostorDistribution, SpeakerModel
@@ -23,7 +24,7 @@ from vox54.training.corpus import Corpus
 from vox54.training.degradation import degradation
 
 PLACE_WEIGHTS = (2, 1, 1)  # of a frame's nearest codewords, as in dsp/matchers/vq.c
-ORDINARY = 65536  # likewise: the squared distance, for each value, of one standard deviation
+ORDINARY: int = C.VQ_ORDINARY  # the squared distance, for each value, of one standard deviation
 RELEVANCE = 12 * sum(PLACE_WEIGHTS)  # a codeword moves half way once it has 12 frames
 COPIES = 8  # of each excerpt of background speech
 

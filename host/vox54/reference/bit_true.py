@@ -1,6 +1,6 @@
-"""The arithmetic of docs/arithmetic.md in float64, which is exact below 2^53. The C must equal it in every word.
+"""The arithmetic of docs/design/arithmetic.md in float64, which is exact below 2^53. The C must equal it in every word.
 
-It shares only the tables with the C. Nothing here wraps, so an overflow in C shows as a mismatch.
+It shares only the tables and the constants with the C. Nothing here wraps, so an overflow in C shows as a mismatch.
 """
 
 from collections.abc import Callable
@@ -10,13 +10,15 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from vox54.base.arrays import Array, Arrays, pad_to_even
+from vox54.core.layers import FEATURE_LIMIT
+from vox54.core.native import CONSTANTS as C
 from vox54.core.structs import Struct
 from vox54.reference.operators import divide, floored, log2_q10, rounded, saturated, shift_to_fit
 from vox54.reference.prediction import predicted_q11
 
-REACH = 3
+REACH: int = C.REACH
 SLOPE, BEND = (-3, -2, -1, 0, 1, 2, 3), (5, 0, -3, -4, -3, 0, 5)
-ACCUMULATOR_FRAMES = 8192
+ACCUMULATOR_FRAMES: int = C.ACCUMULATOR_FRAMES
 
 
 def frames_of(samples: Array, frame: int, hop: int) -> Array:
@@ -27,9 +29,9 @@ def frames_of(samples: Array, frame: int, hop: int) -> Array:
 def dc_offsets(samples: Array, move: Callable[[Any, int], Any]) -> Array:
     """The Q8 average at each sample. `move` says how a step is divided by a power of two."""
     averages = [float(samples[0]) * 256]
-    for n, block in enumerate(samples[: len(samples) // 128 * 128].reshape(-1, 128).sum(1)):
-        averages.append(averages[-1] + move(2 * block - averages[-1], min(n, 4)))
-    return np.repeat(averages, 128)[: len(samples)]
+    for n, block in enumerate(samples[: len(samples) // C.DC_BLOCK * C.DC_BLOCK].reshape(-1, C.DC_BLOCK).sum(1)):
+        averages.append(averages[-1] + move(2 * block - averages[-1], min(n, C.DC_MEMORY_SHIFT)))
+    return np.repeat(averages, C.DC_BLOCK)[: len(samples)]
 
 
 def dc(samples: Array) -> Array:
@@ -63,7 +65,7 @@ def fft(analysis: Struct, windowed: Array) -> tuple[Array, Array]:
             return ((high * high.conj()).real + rounded((high * low.conj()).real, 15))[:, :, 0], total
 
         groups = size // length // 4
-        bounds = (floored(bounds, shift[:, None]) + 5).reshape(frames, 4, groups).sum(1)
+        bounds = (floored(bounds, shift[:, None]) + C.FFT_SLACK).reshape(frames, 4, groups).sum(1)
         k, quarter = np.arange(length // 2 + 1), np.arange(4)
         turned = high.reshape(frames, len(k), 4, groups) * twiddles[np.outer(k, quarter) * groups][:, :, None]
         merged = np.array([1, -1j, -1, 1j])[np.outer(quarter, quarter) % 4] @ turned
@@ -78,7 +80,8 @@ def mel(analysis: Struct, power: Array, exponent: Array) -> Array:
     spans = analysis["mel_spans"]
     weights = np.split(analysis["mel_weights"], np.cumsum(spans[:-1, 1]))
     energies = np.array([power[:, at : at + len(w)] @ w for (at, _), w in zip(spans, weights, strict=True)]).T
-    total = log2_q10(floored(energies, 21).sum(1)) + 21 * 1024
+    shift = 15 + C.MEL_SUM_SHIFT
+    total = log2_q10(floored(energies, shift).sum(1)) + shift * 1024
     return np.c_[log2_q10(energies), total] + exponent[:, None] * 1024
 
 
@@ -86,8 +89,8 @@ def mask(logs_q10: Array) -> Array:
     masked, past = logs_q10.copy(), logs_q10[:1, :-1].ravel()
     for bands in masked[:, :-1]:
         rise = bands - past
-        past = past + rounded(rise, 4)
-        bands -= floored((3072 - rise) * 5, 3).clip(0, 3072)
+        past = past + rounded(rise, C.MASK_MEMORY_SHIFT)
+        bands -= floored((C.MASK_CLEAR_Q10 - rise) * C.MASK_SLOPE_Q3, 3).clip(0, C.MASK_MOST_Q10)
     return masked
 
 
@@ -106,32 +109,32 @@ def follow(mean: Array, value: Array, frames: int) -> Array:
     return mean + rounded((value - mean) * (32768 // frames), 15)
 
 
-def speech(limits: Struct, logs_q10: Array, cepstra: Array) -> tuple[Array, Array, bool]:
+def vad(limits: Struct, logs_q10: Array, cepstra: Array) -> tuple[Array, Array, bool]:
     """At each frame, whether the one REACH before it is scored, and the peak level; then whether it was all speech."""
     levels, strongest = rounded(logs_q10[:, -1], 2), rounded(logs_q10[:, :-1].max(1), 2)
     voiced, peaks = np.zeros(len(levels), bool), np.zeros(len(levels))
-    floor, peak, credit, loud_frames, shape, margins = 32767.0, -32768.0, 0, 0, np.zeros(4), np.zeros(5)
+    floor, peak, hangover, loud_frames, shape, margins = 32767.0, -32768.0, 0, 0, np.zeros(C.VAD_SHAPE), np.zeros(5)
     for t, (level, now) in enumerate(zip(levels, cepstra, strict=True)):
-        peaks[t] = peak = max(level, peak - 4)
+        peaks[t] = peak = max(level, peak - C.VAD_PEAK_DECAY_Q8)
         if t < 2 * REACH:
             continue
         middle = levels[t - REACH]
         if levels[t - 2 * REACH : t + 1].min() >= limits["silence_q8"]:
-            floor = min(middle, floor + rounded(middle - floor, 7))
-        credit = max(credit - 1, 0)
-        if level > max(floor + 7 * 85, peak - 35 * 85):
-            credit, loud_frames = min(credit + 6, 50), loud_frames + 1
-            shape = follow(shape, now[:4], min(loud_frames, 32))
-            ripple, flux = np.abs(now[4:]).sum(), np.abs(now - cepstra[t - 1])[4:].sum()
+            floor = min(middle, floor + rounded(middle - floor, C.VAD_FLOOR_RISE_SHIFT))
+        hangover = max(hangover - 1, 0)
+        if level > max(floor + C.VAD_LOUD_Q8, peak - C.VAD_RANGE_Q8):
+            hangover, loud_frames = min(hangover + C.VAD_HANGOVER_EARNED, C.VAD_HANGOVER_LIMIT), loud_frames + 1
+            shape = follow(shape, now[: C.VAD_SHAPE], min(loud_frames, C.VAD_SHAPE_MEMORY))
+            ripple, flux = np.abs(now[C.VAD_SHAPE :]).sum(), np.abs(now - cepstra[t - 1])[C.VAD_SHAPE :].sum()
             margins += (
                 level - floor - limits["contrast_q8"],
                 level - strongest[t] - limits["breadth_q8"],
-                np.abs(now[:4] - shape).sum() - limits["variety_q9"],
+                np.abs(now[: C.VAD_SHAPE] - shape).sum() - limits["variety_q9"],
                 flux - floored(ripple * limits["movement_q8"], 8),
                 ripple - floored(flux * limits["grain_q8"], 8),
             )
-            margins = margins.clip(-(2**30), 2**30)
-        voiced[t] = credit >= 18 and middle > max(floor + 2 * 85, peak - 35 * 85)
+            margins = margins.clip(-C.VAD_MARGIN_LIMIT, C.VAD_MARGIN_LIMIT)
+        voiced[t] = hangover >= C.VAD_HANGOVER_NEEDED and middle > max(floor + C.VAD_AUDIBLE_Q8, peak - C.VAD_RANGE_Q8)
     return voiced, peaks, bool((margins > 0).all())
 
 
@@ -157,15 +160,21 @@ def scaled(layout: Struct, statics: Array, changes: Array) -> Array:
     return pad_to_even(np.c_[statics, changes]) * layout["scale_q12"] / 2**12
 
 
+def cmn_frames(number: int) -> int:
+    """How many frames CMN's mean stands for, once it has taken in the feature vector with this index."""
+    return min(C.CMN_HEAD_START + number + 1, C.CMN_MEMORY)
+
+
 def vectors(recipe: Struct, statics: Array, changes: Array) -> Array:
     layout, projection = recipe["layout"], recipe["extras"]["projection"]
     if layout["running_mean"]:
         mean, statics = layout["usual"][: statics.shape[1]].astype(float), statics.copy()
         for n, values in enumerate(statics):
-            statics[n], mean = saturated(values - mean), follow(mean, values, min(n + 41, 512))
-    found = rounded(scaled(layout, statics, saturated(rounded(changes)))).clip(-2047, 2047)
+            statics[n], mean = saturated(values - mean), follow(mean, values, cmn_frames(n))
+    found = rounded(scaled(layout, statics, saturated(rounded(changes)))).clip(-FEATURE_LIMIT, FEATURE_LIMIT)
     if projection:
-        found = rounded(found @ projection["weights"].T + projection["biases"], projection["shift"]).clip(-2047, 2047)
+        found = rounded(found @ projection["weights"].T + projection["biases"], projection["shift"])
+        found = found.clip(-FEATURE_LIMIT, FEATURE_LIMIT)
     return found
 
 
@@ -192,7 +201,7 @@ def trace(recipe: Struct, samples: Array) -> Trace:
     logs_q10 = mel(analysis, power, 2 * (exponent + shift))
     logs_q10 = mask(logs_q10) if analysis["masking"] else logs_q10
     cepstra = cepstrum(analysis, logs_q10)
-    voiced, peaks, like_speech = speech(recipe["speech"], logs_q10, cepstra)
+    voiced, peaks, like_speech = vad(recipe["speech"], logs_q10, cepstra)
     predicted, levels = predicted_q11(windowed, extras["lpc"], extras["lpcc"]), rounded(logs_q10[:, -1], 2)
     values = np.c_[cepstra, predicted, bands_q8(analysis, rounded(logs_q10, 2))[:, : extras["mel"] or 0]]
     found = vectors(recipe, *statics_and_changes(recipe, values, levels, voiced, peaks))
@@ -208,7 +217,8 @@ def search(codebook: Array, vectors: Array, keep: int) -> tuple[Array, Array]:
 
 def accumulate(terms: Array, weights: Array) -> tuple[float, float]:
     totals, start = np.zeros(2), 0
-    clipped = np.c_[terms.clip(1 - 2**18, 2**18 - 1), weights.clip(1, 2**18 - 1)]
+    limit = C.ACCUMULATOR_TERM_LIMIT
+    clipped = np.c_[terms.clip(-limit, limit), weights.clip(1, limit)]
     for stop in range(ACCUMULATOR_FRAMES, len(terms), ACCUMULATOR_FRAMES // 2):
         totals, start = floored(totals + clipped[start:stop].sum(0), 1), stop
     return tuple(totals + clipped[start:].sum(0))
@@ -220,5 +230,5 @@ def z_normalised(total: float, weight: float, parameters: Arrays) -> float:
     )
 
 
-def decision(recipe: Struct, raw_score_q10: float, doubt_q10: int, frames: int) -> float:
-    return saturated(raw_score_q10 - doubt_q10 * max(recipe["ample_frames"] - frames, 0) // frames)
+def decision(recipe: Struct, raw_score_q10: float, duration_penalty_q10: int, frames: int) -> float:
+    return saturated(raw_score_q10 - duration_penalty_q10 * max(recipe["ample_frames"] - frames, 0) // frames)

@@ -7,11 +7,12 @@ import scipy
 
 from vox54.base.arrays import Array
 from vox54.core.layers import FEATURE_LIMIT, Layer
+from vox54.core.native import CONSTANTS as C
 from vox54.frontend.front_end import FrontEnd
 from vox54.recipes.analysis import CEPSTRUM_ONE, PREDICTED_ONE, Analysis
-from vox54.reference.bit_true import dc_offsets, frames_of, scaled, statics_and_changes
+from vox54.reference.bit_true import cmn_frames, dc_offsets, frames_of, scaled, statics_and_changes
 
-WHITE_NOISE = 2**-13  # the share of a frame's energy that linear prediction adds
+WHITE_NOISE = 2.0**-C.LPC_NOISE_SHIFT  # the share of a frame's energy that linear prediction adds
 
 
 def dc(samples: Array) -> Array:
@@ -34,9 +35,10 @@ def mel(analysis: Analysis, power: Array) -> Array:
 
 
 def mask(logs: Array) -> Array:
-    bands, most = logs[:, :-1], 3 * np.log(2)
-    past = scipy.signal.lfilter([0, 1 / 16], [1, -15 / 16], bands - bands[:1], axis=0) + bands[:1]
-    return np.c_[bands - np.clip((most + past - bands) * 5 / 8, 0, most), logs[:, -1]]
+    bands, share = logs[:, :-1], 2.0**-C.MASK_MEMORY_SHIFT
+    clear, most = (log_q10 / 1024 * np.log(2) for log_q10 in (C.MASK_CLEAR_Q10, C.MASK_MOST_Q10))
+    past = scipy.signal.lfilter([0, share], [1, share - 1], bands - bands[:1], axis=0) + bands[:1]
+    return np.c_[bands - np.clip((clear + past - bands) * C.MASK_SLOPE_Q3 / 8, 0, most), logs[:, -1]]
 
 
 def relative(analysis: Analysis, logs: Array) -> Array:
@@ -67,11 +69,11 @@ def lpcc(a: Array) -> Array:
     return c
 
 
-def less_running_mean(statics: Array, usual: Array) -> Array:
+def cmn(statics: Array, usual: Array) -> Array:
     mean, statics = usual[: statics.shape[1]].astype(float), statics.copy()
     for n, values in enumerate(statics):
         values -= mean
-        mean += values / min(n + 41, 512)
+        mean += values / cmn_frames(n)
     return statics
 
 
@@ -98,12 +100,12 @@ def trace(front_end: FrontEnd, samples: Array, voiced: Array) -> Trace:
     a = lpc(windowed, recipe.order)
     predicted = np.c_[a[:, : recipe.count("lpc")], lpcc(a[:, : recipe.count("lpcc")])] * PREDICTED_ONE
 
-    levels_q8, decay = logs[:, -1] / np.log(2) * 256, 4 * np.arange(len(logs))
+    levels_q8, decay = logs[:, -1] / np.log(2) * 256, C.VAD_PEAK_DECAY_Q8 * np.arange(len(logs))
     peaks_q8 = np.maximum.accumulate(levels_q8 + decay) - decay
     bands_q8 = (relative(analysis, logs) + logs[:, :-1].max(1, keepdims=True)) / np.log(2) * 256
     values = np.c_[cepstra, predicted, bands_q8[:, : recipe.count("mel")]]
     statics, changes = statics_and_changes(front_end.bare, values, levels_q8, voiced, peaks_q8)
-    statics = less_running_mean(statics, layout["usual"]) if recipe.running_mean else statics
+    statics = cmn(statics, layout["usual"]) if recipe.running_mean else statics
     vectors = scaled(layout, statics, changes).clip(-FEATURE_LIMIT, FEATURE_LIMIT)
     if recipe.pca:
         vectors = Layer.of(front_end.learnt, "ideal_projection")(vectors).clip(-FEATURE_LIMIT, FEATURE_LIMIT)

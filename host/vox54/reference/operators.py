@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 
 from vox54.base.arrays import Array
+from vox54.core.native import CONSTANTS as C
 
-LOG2_QUARTIC_Q14 = -1285, 2546, -5245, 15745, 9584
-EXP2_CUBIC_Q14 = -650, 3788, -11331, 16384
+LOG2_QUARTIC_Q14 = C.LOG2_4_Q14, C.LOG2_3_Q14, C.LOG2_2_Q14, C.LOG2_1_Q14, C.LOG2_0_Q14
+EXP2_CUBIC_Q14 = C.EXP2_3_Q14, C.EXP2_2_Q14, C.EXP2_1_Q14, C.EXP2_0_Q14
 
 
 def floored(value: Any, shift: Any) -> Any:

@@ -1,11 +1,12 @@
-"""The bit-true model of dsp/lpc.c. Arrays are (values, frames)."""
+"""The bit-true model of dsp/frontend/lpc.c. Arrays are (values, frames)."""
 
 import numpy as np
 
 from vox54.base.arrays import Array, pad_to_even
+from vox54.core.native import CONSTANTS as C
 from vox54.reference.operators import bits, floored, mul_q31, rounded
 
-LIMIT = 0x3FFF0000
+LIMIT: int = C.LPC_WIDE_LIMIT
 
 
 def _held(value: Array) -> Array:
@@ -14,8 +15,8 @@ def _held(value: Array) -> Array:
 
 def autocorrelation(windowed: Array, order: int) -> Array:
     products = (pad_to_even(windowed[:, lag:] * windowed[:, : windowed.shape[1] - lag]) for lag in range(order + 1))
-    lags = np.array([rounded(terms[:, ::2] + terms[:, 1::2], 9).sum(1) for terms in products])
-    lags[0] += floored(lags[0], 13)
+    lags = np.array([rounded(terms[:, ::2] + terms[:, 1::2], C.LPC_LAG_SHIFT).sum(1) for terms in products])
+    lags[0] += floored(lags[0], C.LPC_NOISE_SHIFT)
     return lags.clip(-lags[0], lags[0]) * 2.0 ** (31 - bits(lags[0]))
 
 
@@ -27,8 +28,8 @@ def levinson_durbin_q25(lags: Array) -> Array:
             missed = _held(missed - mul_q31(a[j], lags[m - j]))
         stable = np.abs(missed) < floored(error, 5)
         missed, error = stable * missed * 32, stable * error
-        quotient = (np.abs(missed).astype(np.int64) << 24) // np.maximum(error, 1).astype(np.int64)
-        reflection_q31 = np.sign(missed) * quotient * 2**7
+        quotient = (np.abs(missed).astype(np.int64) << C.LPC_QUOTIENT_BITS) // np.maximum(error, 1).astype(np.int64)
+        reflection_q31 = np.sign(missed) * quotient * 2 ** (31 - C.LPC_QUOTIENT_BITS)
         error = error - mul_q31(missed, reflection_q31)
         a[1:m] = _held(a[1:m] - mul_q31(a[1:m][::-1], reflection_q31))
         a[m] = floored(reflection_q31, 6)

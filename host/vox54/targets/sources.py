@@ -23,7 +23,7 @@ def _files_of(matcher: str) -> set[str]:
 def _whole_core() -> list[Path]:
     folders = FIXEDPOINT, DSP, *(DSP / part for part in ("include", "frontend", "kernels", "matchers"))
     paths = sorted((path for folder in folders for path in folder.glob("*.[ch]")), key=lambda path: path.name)
-    return [path for path in paths if "_avx" not in path.name]
+    return [path for path in paths if "_avx" not in path.name and path.name != "register.h"]
 
 
 def core_sources(recipe: Recipe) -> list[Path]:

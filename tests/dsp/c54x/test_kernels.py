@@ -1,6 +1,7 @@
 """The assembly gives the native build's words, and keeps to the rules of TI's C."""
 
 import re
+import subprocess
 from dataclasses import replace
 
 import numpy as np
@@ -14,7 +15,8 @@ from tools.assets.assemble import assemble_image
 from vox54.core import native
 from vox54.systems.system import System
 from vox54.targets.c54x.boards import BOARDS, C5402, C5416
-from vox54.targets.c54x.image import IMAGES, SOURCES
+from vox54.targets.c54x.image import IMAGES
+from vox54.targets.c54x.includes import sizes_header
 from vox54.targets.c54x.kernels import Kernels
 from vox54.targets.c54x.layout import split_longs
 from vox54.targets.c54x.memory import Plan
@@ -33,13 +35,13 @@ def plan_of(people, speaker_in):
 
 
 def invented(board, system, count=1):
-    """Models of the test signal, with a doubt and a threshold."""
+    """Models of the test signal, with a duration penalty and a threshold."""
     vectors = native.Session(system.struct).listen(native.known_signal(), ["vectors"])["vectors"]
-    voices = [
+    trained = [
         system.matcher.train([np.resize(vectors[n::count], (400, system.recipe.width))]).parameters
         for n in range(count)
     ]
-    return Plan.of(board, system, {str(n): system.model(voice, 500, 700) for n, voice in enumerate(voices)})
+    return Plan.of(board, system, {str(n): system.model(parameters, 500, 700) for n, parameters in enumerate(trained)})
 
 
 @pytest.fixture(scope="module")
@@ -52,11 +54,17 @@ def test_the_shipped_image_is_current(binutils, tmp_path, image):
     assert assemble_image(image, tmp_path / "new.out").read_bytes() == image.path.read_bytes(), "make images"
 
 
-def test_the_header_has_the_sizes_and_limits_of_the_assembly():
-    _, symbols, neural = (image.program.symbols for image in IMAGES)
-    sizes = [2 * int(size) for size in re.findall(r"opaque\[(\d+)\]", (SOURCES / "asm/vox54_c54x.h").read_text())]
-    assert sizes == [neural["VERIFIER_WORDS"], symbols["VERIFIER_WORDS"], symbols["RESAMPLER_WORDS"]]
-    assert symbols["MAX_TAPS"] == native.LIMITS["taps"]
+@pytest.mark.parametrize("image", IMAGES, ids=lambda image: image.path.stem)
+def test_the_header_has_the_sizes_of_the_assembly(image):
+    sizes = [2 * int(size) for size in re.findall(r"opaque\[(\d+)\]", sizes_header(image.variant))]
+    assert sizes == [image.program.symbols[name] for name in ("VERIFIER_WORDS", "RESAMPLER_WORDS")]
+
+
+def test_the_assembler_stops_at_a_constant_that_the_code_cannot_take(binutils, tmp_path, monkeypatch, capfd):
+    monkeypatch.setattr(native.CONSTANTS, "MASK_SLOPE_Q3", 6)
+    with pytest.raises(subprocess.CalledProcessError):
+        assemble_image(IMAGES[0], tmp_path / "new.out")
+    assert "must be rewritten" in capfd.readouterr().err
 
 
 @each_board
@@ -71,7 +79,7 @@ def test_on_speech(plan_of, read, board, name):
     assert verdicts >= {0, 1}
 
 
-def test_on_several_claims_and_speech_longer_than_a_tally(plan_of, shared):
+def test_on_several_claims_and_speech_longer_than_an_accumulator(plan_of, shared):
     found = compare(
         Kernels(plan_of(C5416, "1255", "1272", "1462")), vox54.load(shared / "speech/lossless", to_rate=12000)
     )
@@ -138,11 +146,11 @@ def test_a_tie_goes_to_the_earlier_codeword():
     st.integers(0, 3),
 )
 @settings(max_examples=300)
-def test_any_tally_gives_the_score_of_exact_arithmetic(plans, total, weight, smaller, frames, which):
+def test_any_accumulator_gives_the_score_of_exact_arithmetic(plans, total, weight, smaller, frames, which):
     kernels, [model] = Kernels(plans[which]), plans[which].models.values()
     kernels.start()
     total >>= smaller
-    kernels.machine.write(kernels.claims + 2, [*split_longs([total, weight]), frames])
+    kernels.machine.write(kernels.claim_field(0, "sum"), [*split_longs([total, weight]), frames])
 
     def divided(top, bottom):
         return np.sign(top) * (abs(top) // bottom)

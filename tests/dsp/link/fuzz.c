@@ -15,6 +15,7 @@
 #include "door.c"
 #include "frames.c"
 #include "model.c"
+#include "reader.c"
 
 static vox54_door door;
 static vox54_verifier verifier;

@@ -68,19 +68,19 @@ static void counts_invariant(void)
                           &vad->grain};
 
     for (int n = 0; n < 5; n++)
-        HOLDS(*margins[n], -MARGIN_LIMIT, MARGIN_LIMIT);
+        HOLDS(*margins[n], -VOX54_VAD_MARGIN_LIMIT, VOX54_VAD_MARGIN_LIMIT);
     HOLDS(vad->peak_q8, -32768L, 20000L);
-    HOLDS(vad->hangover, 0, HANGOVER_LIMIT);
-    HOLDS(vad->shape_frames, 0, SHAPE_MEMORY);
+    HOLDS(vad->hangover, 0, VOX54_VAD_HANGOVER_LIMIT);
+    HOLDS(vad->shape_frames, 0, VOX54_VAD_SHAPE_MEMORY);
     HOLDS(verifier.history.filled, 0, VOX54_SPAN);
-    HOLDS(verifier.cmn.frames, HEAD_START, MEMORY);
+    HOLDS(verifier.cmn.frames, VOX54_CMN_HEAD_START, VOX54_CMN_MEMORY);
     HOLDS(verifier.speech_frames, 0, FX_LONG_MAX - 1);
 }
 
 static void means_invariant(void)
 {
     HOLDS(verifier.vad.floor_q8, NOISE_FLOOR);
-    for (int k = 0; k < VOX54_SHAPE; k++)
+    for (int k = 0; k < VOX54_VAD_SHAPE; k++)
         HOLDS(verifier.vad.shape_q9[k], SHAPE_MEAN);
     for (int k = 0; k <= VOX54_MAX_VALUES; k++)
         HOLDS(verifier.cmn.mean[k], STATIC_MEAN);
@@ -134,8 +134,8 @@ void prove_start(void)
 void prove_step(void)
 {
     any_state();
-    dc_invariant(BLOCK - 1);
-    accumulator_invariant(FRAME_LIMIT - 1);
+    dc_invariant(VOX54_DC_BLOCK - 1);
+    accumulator_invariant(VOX54_ACCUMULATOR_FRAMES - 1);
     verifier.analyser.framer.filled = VOX54_MAX_FRAME;
     vox54_step(&verifier, samples, 1);
 
@@ -145,7 +145,7 @@ void prove_step(void)
         frame_invariant(verifier.history.frames + t);
     for (int band = 0; band < VOX54_MAX_BANDS; band++) {
         require(verifier.analyser.logs_q10[band], LOG);
-        require(verifier.analyser.logs_q10[band] + MOST_Q10, LOG); /* before masking */
+        require(verifier.analyser.logs_q10[band] + VOX54_MASK_MOST_Q10, LOG); /* before masking */
     }
     require((long)verifier.history.frames[VOX54_REACH].level_q8 - verifier.vad.peak_q8, STATIC);
 }
@@ -179,8 +179,8 @@ void prove_decision(void)
     any_state();
     accumulator_invariant(0);
     vox54_decide(&verifier, &claim);
-    accumulator_invariant(FRAME_LIMIT);
-    claim.tally.frames = any(1, FRAME_LIMIT);
+    accumulator_invariant(VOX54_ACCUMULATOR_FRAMES);
+    claim.tally.frames = any(1, VOX54_ACCUMULATOR_FRAMES);
     claim.tally.weight = any(1, claim.tally.weight);
     vox54_decide(&verifier, &claim);
     vox54_heard_enough(&verifier);
@@ -206,7 +206,7 @@ void prove_dc(void)
     vox54_dc *dc = &verifier.analyser.dc;
 
     start_with_junk();
-    for (int filled = 0; filled < BLOCK; filled++) {
+    for (int filled = 0; filled < VOX54_DC_BLOCK; filled++) {
         for (int count = 1; count <= VOX54_MAX_FRAME; count += VOX54_MAX_FRAME - 1) {
             checking = 0;
             dc_invariant(filled);
@@ -214,12 +214,12 @@ void prove_dc(void)
             Frama_C_make_unknown((char *)samples, sizeof samples);
             vox54_remove_dc(dc, samples, count);
             checking = 1;
-            dc_invariant((filled + count) % BLOCK);
+            dc_invariant((filled + count) % VOX54_DC_BLOCK);
         }
     }
     for (int n = 0; n < CASES; n++) {
         checking = 0;
-        dc_invariant(BLOCK);
+        dc_invariant(VOX54_DC_BLOCK);
         dc->average_q8 = any_in_case(n, DC_AVERAGE);
         end_block(dc);
         require(dc->average_q8, DC_AVERAGE);
@@ -261,15 +261,15 @@ static void accumulate_from(int least, int most)
         accumulator_invariant(frames);
         vox54_accumulate(&claim.tally, any(-FX_LONG_MAX, FX_LONG_MAX), any(-FX_LONG_MAX, FX_LONG_MAX));
         checking = 1;
-        accumulator_invariant(1 + (frames < FRAME_LIMIT ? frames : FRAME_LIMIT / 2));
+        accumulator_invariant(1 + (frames < VOX54_ACCUMULATOR_FRAMES ? frames : VOX54_ACCUMULATOR_FRAMES / 2));
     }
 }
 
 /* In runs, as Eva slows with the length of a loop. */
 void prove_accumulator(void)
 {
-    for (int least = 0; least <= FRAME_LIMIT; least += 64)
-        accumulate_from(least, fx_lesser(least + 63, FRAME_LIMIT));
+    for (int least = 0; least <= VOX54_ACCUMULATOR_FRAMES; least += 64)
+        accumulate_from(least, fx_lesser(least + 63, VOX54_ACCUMULATOR_FRAMES));
 }
 
 void prove_resampler(void)

@@ -17,7 +17,7 @@ from vox54.core import native
 from vox54.frontend.resampling import filter_struct
 from vox54.systems.system import System
 from vox54.targets.c54x.boards import C5402, C5416
-from vox54.targets.c54x.layout import state_words
+from vox54.targets.c54x.declarations import state_words
 
 HERE = Path(__file__).parent
 AVR_GCC = "avr-gcc", "-mmcu=atmega1284p", "-O2", "-std=c89", "-Wall", "-Wextra", "-Wconversion", "-Werror"
@@ -108,5 +108,6 @@ def test_the_counted_size_of_the_state_is_the_compilers(avr, store, tmp_path):
     )
     helpers_of(tmp_path / "sizes.c")
     sizes = re.findall(r"(\w+) C (\w+)", output_of("avr-nm", tmp_path / "sizes.o"))
-    counted = state_words((tmp_path / "vox54_core/vox54_limits.h").read_text())
+    limits = re.findall(r"#define (VOX54_M\w+) (\d+)", (tmp_path / "vox54_core/vox54_limits.h").read_text())
+    counted = state_words({name: int(value) for name, value in limits})
     assert {name: 0 <= counted[name] - int(size, 16) // 2 <= 8 for size, name in sizes} == dict.fromkeys(counted, True)

@@ -56,7 +56,7 @@ def test_the_project_and_the_makefile_build_the_same_files(store, tmp_path, targ
 @pytest.mark.parametrize("image", IMAGES, ids=lambda image: image.path.stem)
 def test_the_exported_assembly_is_the_one_simulated(binutils, store, demo, tmp_path, image):
     target = image.board.name
-    store.enroll("john", demo / "enroll/john", recipe="neural" if image.neural else "vq", replace=True)
+    store.enroll("john", demo / "enroll/john", recipe=image.variant.matchers[0], replace=True)
     store.export(tmp_path, speakers=["john"], target=target)
     kernels, sources = ranges(tmp_path, target)["KERNELS"], [tmp_path / "vox54_core/kernels.asm"]
     [section] = read_program(

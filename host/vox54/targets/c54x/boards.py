@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 from vox54.base.errors import Vox54Error
 
-DEFAULT = "c5416"
-
 
 @dataclass(frozen=True)
 class Board:
@@ -53,9 +51,3 @@ C5416 = Board(
     libraries=("dsk5416f.lib", "csl5416x.lib", "rts500EXT.lib"),
 )
 BOARDS = {board.name: board for board in (C5402, C5416)}
-
-
-def board_named(target: str) -> Board:
-    if target not in BOARDS:
-        raise Vox54Error(f"the target must be {' or '.join(BOARDS)}, not {target!r}")
-    return BOARDS[target]

@@ -16,7 +16,8 @@ OFF_CHIP_SLOWDOWN = 2  # with one wait state
 
 def code_words(sources: Iterable[Path]) -> int:
     """From a count of statements, conditions and operator calls."""
-    text = re.sub(r"/\*.*?\*/", "", "".join(path.read_text(encoding="utf-8") for path in sources), flags=re.DOTALL)
+    scoring = (path.read_text(encoding="utf-8").partition("#if VOX54_LOADS_MODELS")[0] for path in sources)
+    text = re.sub(r"/\*.*?\*/", "", "".join(scoring), flags=re.DOTALL)
     return WORDS_PER_OPERATION * len(re.findall(r";|\bif\b|\bfx_\w+\(", text))
 
 
@@ -28,13 +29,15 @@ def stack_words(system: System) -> int:
     )
 
 
-def cycles(system: System, bridge: Struct | None) -> dict[str, int]:
+def cycles(system: System, resampling_filter: Struct | None) -> dict[str, int]:
     """By stage, for a frame of speech and one speaker."""
     recipe, analysis, order = system.recipe, system.recipe.analysis, system.recipe.order
     passes = round(math.log(analysis.fft / analysis.seed, 4))
-    rows_per_output = 0 if bridge is None else 1 + (bridge["step_q16"] % 2**16 > 0)
+    rows_per_output = 0 if resampling_filter is None else 1 + (resampling_filter["step_q16"] % 2**16 > 0)
     operations = {
-        "resampler": 0 if bridge is None else analysis.hop * (rows_per_output * bridge["taps"] + 25),
+        "resampler": 0
+        if resampling_filter is None
+        else analysis.hop * (rows_per_output * resampling_filter["taps"] + 25),
         "dc": 7 * analysis.hop + analysis.frame,
         "window": 14 * analysis.frame,
         "fft": analysis.frame * (analysis.seed + 6) + analysis.fft * (3 + 9 * passes) + 8 * analysis.fft,

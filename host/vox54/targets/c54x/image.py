@@ -1,18 +1,17 @@
-"""The assembly of dsp/c54x/kernels.asm, as it ships assembled. `make images` makes it again."""
+"""The assembly of dsp/c54x/asm/, as it ships assembled. `make images` makes it again."""
 
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from vox54.matchers import matcher_named
 from vox54.recipes.recipe import Recipe
-from vox54.targets.c54x.boards import C5402, C5416, Board
+from vox54.targets.c54x.boards import BOARDS, Board
 from vox54.targets.c54x.coff import Program, read_program
+from vox54.targets.c54x.variants import CODEBOOK, VARIANTS, Variant, variant_for
+from vox54.targets.sources import DSP
 
-SOURCES = Path(import_module("vox54.dsp").__path__[0], "c54x")
+SOURCES = DSP / "c54x"
 KERNELS_ORIGIN = 0x100
-MATCHERS = "vq", "vq-plain", "neural"
 
 # The label at which each stage's code begins. A stage's cycles run from one of its labels to the next label reached.
 STAGES = {
@@ -42,15 +41,16 @@ class Image(NamedTuple):
     """One variant of the assembly, for near or far calls."""
 
     board: Board
-    neural: bool = False
+    variant: Variant = CODEBOOK
 
     @classmethod
     def of(cls, board: Board, recipe: Recipe) -> "Image":
-        return cls(board, matcher_named(recipe.matcher).assembly_variant == "neural")
+        return cls(board, variant_for(recipe))
 
     @property
     def path(self) -> Path:
-        return Path(__file__).parent / f"images/kernels-{self.board.name}{'-neural' * self.neural}.out"
+        suffix = "" if self.variant == CODEBOOK else f"-{self.variant.name}"
+        return Path(__file__).parent / f"images/kernels-{self.board.name}{suffix}.out"
 
     @property
     def program(self) -> Program:
@@ -70,23 +70,10 @@ class Image(NamedTuple):
         return words
 
 
-IMAGES = Image(C5402), Image(C5416), Image(C5416, neural=True)
+IMAGES = tuple(
+    Image(board, variant)
+    for board in BOARDS.values()
+    for variant in VARIANTS.values()
+    if board.upper_ram or not variant.needs_upper_ram
+)
 _read = cache(read_program)
-
-
-def beyond_assembly(board: Board, recipe: Recipe) -> str | None:
-    """Why the assembly cannot run a recipe, if it cannot."""
-    image, analysis = Image.of(board, recipe), recipe.analysis
-    if recipe.matcher not in MATCHERS:
-        return f"it has only the matchers {', '.join(MATCHERS)}"
-    if image.neural and not board.upper_ram:
-        return "the network needs the c5416's memory"
-    if not image.neural and not recipe.plain_cepstra:
-        return "it has only mel cepstra, loudness and their deltas"
-    limits = image.program.symbols
-    if analysis.fft != limits["FFT"]:
-        return f"it needs fft = {limits['FFT']}, not {analysis.fft}"
-    for setting in ("frame", "bands", "cepstra"):
-        if getattr(analysis, setting) > (most := limits[f"MAX_{setting.upper()}"]):
-            return f"it takes {setting} up to {most}, not {getattr(analysis, setting)}"
-    return None

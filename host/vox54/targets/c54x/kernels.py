@@ -7,9 +7,10 @@ from functools import partial
 import numpy as np
 
 from vox54.base.arrays import Array, Words
-from vox54.targets.c54x.layout import Constants, join_longs, split_longs
+from vox54.targets.c54x.declarations import assembly_type
+from vox54.targets.c54x.layout import Constants, join_longs, nested_offsets, split_longs
 from vox54.targets.c54x.machine import Machine, SimulationError
-from vox54.targets.c54x.memory import ASSEMBLY_CLAIM, Plan
+from vox54.targets.c54x.memory import Plan
 
 CYCLES_PER_CALL = 1_000_000  # far more than a hop takes
 OUTCOME = "score_q10", "verdict", "sum", "weight"
@@ -22,19 +23,23 @@ class Kernels:
         self.plan, self.machine = plan, Machine(plan.board, plan.image.program, junk=junk)
         self.verifier, self.resampler = plan.state_origin, plan.state_origin + plan.state["verifier"]
         self.machine["sp"] = self.stack_top = self.claims = plan.data_origin + plan.stack_words
-        self.chunk = self.claims + ASSEMBLY_CLAIM * len(plan.models)
+        self.chunk = self.claims + plan.claim_words * len(plan.models)
         self.cycles = Counter[str]()  # by stage, since the caller last cleared it
         self._taps: dict[str, list[Array]] = defaultdict(list)
         self._stage, self._since = "control", 0
 
         constants = Constants(self.chunk + plan.chunk + plan.ring_words)
         for number, model in enumerate(plan.models.values()):
-            self.machine.write(self.claims + ASSEMBLY_CLAIM * number, [constants.place(model)])
-        self.recipe, self.filter = constants.place(plan.system.struct), constants.place(plan.bridge)
+            self.machine.write(self.claim_field(number, "model"), [constants.place(model)])
+        self.recipe, self.filter = constants.place(plan.system.struct), constants.place(plan.resampling_filter)
         self.machine.write(constants.origin, constants.words)
         readers = self._readers()
         for label, stage in plan.image.stages.items():
             self.machine.hook(self.machine.program.symbols[label], partial(self._enter, stage, readers.get(label)))
+
+    def claim_field(self, number: int, name: str) -> int:
+        """The address of a field of one model's claim, or of the accumulator inside it."""
+        return self.claims + self.plan.claim_words * number + nested_offsets(assembly_type("vox54_claim"))[name]
 
     def call(self, function: str, *arguments: int) -> int:
         self._enter("resampler" if "resample" in function else "control", None)
@@ -63,10 +68,11 @@ class Kernels:
 
     def outcome(self, number: int) -> dict[str, int]:
         """The fields of vox54_outcome, for one model."""
-        claim = self.claims + ASSEMBLY_CLAIM * number
+        claim = self.claims + self.plan.claim_words * number
         results = [self.call(function, self.verifier, claim) for function in ("score_q10", "decide")]
         words = np.array(results).astype(np.int16).tolist()  # of a 16-bit result, C takes only the low word
-        return dict(zip(OUTCOME, [*words, *join_longs(self.machine.read(claim + 2, 4)).tolist()], strict=True))
+        totals = [join_longs(self.machine.read(self.claim_field(number, name), 2)).item() for name in ("sum", "weight")]
+        return dict(zip(OUTCOME, [*words, *totals], strict=True))
 
     def _enter(self, stage: str, reader: Callable[[], None] | None) -> None:
         self.cycles[self._stage] += self.machine.cycles - self._since
@@ -77,16 +83,17 @@ class Kernels:
     def _readers(self) -> dict[str, Callable[[], None]]:
         """By the label at which a stage's words are complete."""
         recipe, analysis = self.plan.system.recipe, self.plan.system.recipe.analysis
-        bit_reversed = np.array([int(f"{n:09b}"[::-1], 2) for n in range(analysis.frame)])
+        bit_reversed = np.array([int(f"{n:0{analysis.fft.bit_length() - 1}b}"[::-1], 2) for n in range(analysis.frame)])
+        symbols = self.machine.program.symbols
 
-        def read(symbol: str, count: int) -> Words:
-            return self.machine.read(self.verifier + self.machine.program.symbols[symbol], count)
+        def read(symbol: str, count: int, offset: int = 0) -> Words:
+            return self.machine.read(self.verifier + symbols[symbol] + offset, count)
 
         def tap(stage: str, words: Callable[[], Array]) -> Callable[[], None]:
             return lambda: self._taps[stage].append(words())
 
         def tap_cepstra() -> None:
-            self._taps["cepstrum"].append(read("NEWEST", 1 + analysis.cepstra)[1:])
+            self._taps["cepstrum"].append(read("NEWEST", analysis.cepstra, symbols["slot_cepstra"]))
             self._taps["speech"].append(np.zeros(1, np.int16))
 
         def tap_vector() -> None:

@@ -15,14 +15,17 @@ from vox54.frontend.resampling import filter_struct
 from vox54.systems.system import System
 from vox54.targets.c54x import estimates
 from vox54.targets.c54x.boards import C5416, Board
-from vox54.targets.c54x.image import KERNELS_ORIGIN, SOURCES, Image, beyond_assembly
-from vox54.targets.c54x.layout import state_words, words_of
-from vox54.targets.rendering import render
-from vox54.targets.sources import core_sources, link_sources
+from vox54.targets.c54x.declarations import assembly_type, state_words
+from vox54.targets.c54x.image import KERNELS_ORIGIN, SOURCES, Image
+from vox54.targets.c54x.layout import layout_of, words_of
+from vox54.targets.c54x.variants import CODEBOOK, beyond_assembly
+from vox54.targets.limits import limits_of
+from vox54.targets.results import Item
+from vox54.targets.sources import core_sources, link_sources, matcher_source
 
 VECTORS = 0x80
 UPPER_HALF, TOP = 0x8000, 0x10000
-ALIGNMENT = 512  # of the verifier
+ALIGNMENT = CODEBOOK.fft  # of the verifier, since bit reversal needs the FFT's buffer aligned
 LEAST_RECORDING = ALIGNMENT
 SPARE = 1024  # left for the user's own data, where there is a choice
 LINKER_SLACK = 32  # in case TI's assembler picks longer forms than GNU's
@@ -31,16 +34,7 @@ FAR_CODE = 0x28000  # the C5416's SARAM
 STARTUP_TABLES = 512  # stay in the first page, when code is far
 OFF_CHIP_HEAP = 1024  # for the C5402's board library
 PER_SPEAKER = 6 + 2  # a known answer, and a line of vox54_speakers
-ASSEMBLY_CLAIM = 8
 LINK_WORDS, LINK_STACK = 700, 256  # two frames, two keys and the structs around them; and the cipher's scratch
-
-
-@dataclass(frozen=True)
-class Item:
-    name: str
-    words: int
-    memory: str = "data"  # or "program", on the chip; or "off-chip"
-    basis: str = "counted"  # or "estimated"
 
 
 @dataclass(frozen=True)
@@ -77,7 +71,7 @@ class Plan:
         return self.board.codec_rate(self.system.rate)
 
     @property
-    def bridge(self) -> Struct | None:
+    def resampling_filter(self) -> Struct | None:
         return filter_struct(self.codec_rate, self.system.rate)
 
     @property
@@ -98,10 +92,14 @@ class Plan:
     def heap_words(self) -> int:
         return 0 if self.board.upper_ram else OFF_CHIP_HEAP
 
+    @property
+    def kept_beside_assembly(self) -> list[str]:
+        """The core's C files that a build with the assembly still needs. A door unit loads models in its matcher's."""
+        return ["test_signal.c", *([matcher_source(self.system.recipe.matcher)] if self.door else [])]
+
     @cached_property
     def _sizes_in_c(self) -> dict[str, int]:
-        values = {"recipe": self.system.recipe, "tables": self.system.struct, "bridge": self.bridge}
-        return state_words(render("vox54_limits.h", **values, assembly=False))
+        return state_words(limits_of(self.system, self.resampling_filter))
 
     @property
     def state(self) -> dict[str, int]:
@@ -113,7 +111,7 @@ class Plan:
 
     @property
     def claim_words(self) -> int:
-        return ASSEMBLY_CLAIM if self.assembly else self._sizes_in_c["claim"]
+        return layout_of(assembly_type("vox54_claim")).words if self.assembly else self._sizes_in_c["claim"]
 
     @property
     def _kernels_end(self) -> int:
@@ -149,7 +147,7 @@ class Plan:
             Item("front end tables", words_of(self.system.struct) - shared),
             Item("background", shared),
             Item("network", words_of(self._network)),
-            Item("resampler's filter", words_of(self.bridge)),
+            Item("resampler's filter", words_of(self.resampling_filter)),
         ]
 
     @property
@@ -205,8 +203,10 @@ class Plan:
 
     def items(self) -> list[Item]:
         cold = "program" if self.board.upper_ram else "off-chip"
-        core = [path for path in core_sources(self.system.recipe) if path.suffix == ".c"]
-        core = [path for path in core if path.stem == "test_signal" or not self.assembly]
+        core = [
+            path for path in core_sources(self.system.recipe) if path.suffix == ".c" or path.parent.name == "kernels"
+        ]
+        core = [path for path in core if path.name == "test_signal.c" or not self.assembly]
         firmware = [
             SOURCES / f"{name}.c" for name in ("firmware/firmware", "boards/dsk", f"boards/board_{self.board.name}")
         ]

@@ -1,21 +1,23 @@
 """`vox54 simulate --program`: a user's own build on the simulator."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
 
 import numpy as np
 
 from vox54.base.arguments import PathLike, require_range
-from vox54.base.arrays import SCORE_ONE, Words
+from vox54.base.arrays import SCORE_ONE
 from vox54.base.errors import Vox54Error
 from vox54.core import native
 from vox54.frontend.resampling import filter_struct
-from vox54.targets.c54x.boards import DEFAULT, Board, board_named
+from vox54.targets.base import Loader
+from vox54.targets.c54x.boards import Board
 from vox54.targets.c54x.coff import read_program
 from vox54.targets.c54x.machine import Machine, SimulationError
-from vox54.targets.c54x.simulation import Simulation, mips
+from vox54.targets.c54x.simulation import mips
+from vox54.targets.measuring import run_program as run_program  # for vox54/__init__.py
+from vox54.targets.results import Run as Run
+from vox54.targets.results import Simulation
 from vox54.verification.speakers import Speaker
 
 PROGRAM_CYCLES = 200_000_000
@@ -26,20 +28,11 @@ VERIFY = 0
 
 
 class Status(IntEnum):
-    """board_status in dsp/c54x/vox54_board.h, past the verdicts."""
+    """board_status in dsp/c54x/firmware/vox54_board.h, past the verdicts."""
 
     READY = 5
     LISTENING = 6
     WRONG_ANSWER = 8
-
-
-@dataclass(frozen=True)
-class Run:
-    """Simulated cycles: in all, and each function's own, costliest first."""
-
-    target: str
-    total_cycles: int
-    cycles: dict[str, int]
 
 
 def _machine(board: Board, path: PathLike, cycle_limit: int) -> Machine:
@@ -50,17 +43,17 @@ def _machine(board: Board, path: PathLike, cycle_limit: int) -> Machine:
     return machine
 
 
-def run_program(program: PathLike, *, target: str = DEFAULT, cycle_limit: int | None = None) -> Run:
+def run_on(board: Board, program: PathLike, cycle_limit: int | None) -> Run:
     """Runs a linked COFF file from its entry point until it exits, or halts at IDLE or ESTOP."""
-    machine = _machine(board_named(target), program, PROGRAM_CYCLES if cycle_limit is None else cycle_limit)
+    machine = _machine(board, program, PROGRAM_CYCLES if cycle_limit is None else cycle_limit)
     machine.run()
-    return Run(target, machine.cycles, machine.cycles_by_function())
+    return Run(board.name, machine.cycles, machine.cycles_by_function())
 
 
 class _StandIn:
     """Takes the place of the board's functions, and asks the firmware for one attempt."""
 
-    def __init__(self, machine: Machine, speaker: Speaker, load: Callable[[int], Words]) -> None:
+    def __init__(self, machine: Machine, speaker: Speaker, load: Loader) -> None:
         self.machine, self.speaker, self.load = machine, speaker, load
         self.samples, self.rate, self.heard = np.zeros(0, np.int16), 0, 0
         self.outcome: tuple[int, int] | None = None  # the status that ended the attempt, and its score
@@ -108,7 +101,7 @@ class _StandIn:
 
 
 def simulate_firmware(
-    board: Board, speaker: Speaker, load: Callable[[int], Words], path: PathLike, cycle_limit: int | None
+    board: Board, speaker: Speaker, load: Loader, path: PathLike, cycle_limit: int | None
 ) -> Simulation:
     """`load` gives the audio at a rate. The verdict and score are compared with the native build's."""
     machine = _machine(board, path, FIRMWARE_CYCLES if cycle_limit is None else cycle_limit)

@@ -1,16 +1,16 @@
-"""The files that make an export a Code Composer project. docs/board.md describes them."""
-
-from collections.abc import Mapping
+"""The files that make an export a Code Composer project. docs/guide/board.md describes them."""
 
 from vox54.audio.code_composer import HEADER_WORDS, MARK, recording_as_dat
 from vox54.core import native
+from vox54.targets.base import Project
 from vox54.targets.c54x.image import SOURCES
+from vox54.targets.c54x.includes import assembly_includes, render, sizes_header
 from vox54.targets.c54x.memory import Plan
-from vox54.targets.rendering import render
-from vox54.targets.sources import link_sources
+from vox54.targets.sources import core_sources, link_sources
 
 ASSEMBLY = "kernels.asm", "vox54_c54x.h", *sorted(path.name for path in SOURCES.glob("asm/*.inc"))
-RETIRED = "bridge.inc", "rows.inc", "speech.inc"
+RETIRED = "vox54_core/bridge.inc", "vox54_core/rows.inc", "vox54_core/speech.inc"  # the names in earlier releases
+COMPILER_MACRO = "_TMS320C5XX"
 FIRMWARE = "firmware.c", "vox54_board.h", "board_host.c", "dsk.c", "dsk.h", "codec.asm"
 
 
@@ -22,14 +22,15 @@ def _for_windows(text: str) -> str:
     return text.replace("\n", "\r\n")
 
 
-def project_files(plan: Plan, values: Mapping[str, object]) -> tuple[dict[str, str], dict[str, str]]:
-    """By name: the files that every export writes again, and those that users edit."""
+def project_of(plan: Plan) -> Project:
+    """Renders the firmware, the assembly, the memory map and the build files for a plan that fits its board."""
     board, own = plan.board, f"board_{plan.board.name}.c"
     tested = [plan.system.largest_model()] if plan.door else list(plan.models.values())
     session = native.Session(plan.system.struct, tested)
-    session.listen(native.resample(plan.bridge, native.known_signal()))
+    session.listen(native.resample(plan.resampling_filter, native.known_signal()))
     values = {
-        **values,
+        "core": [path.name for path in core_sources(plan.system.recipe) if path.suffix == ".c"],
+        "kept": plan.kept_beside_assembly,
         "plan": plan,
         "link": [path.name for path in link_sources() if plan.door and path.suffix == ".c"],
         "mark": [hex(word) for word in MARK],
@@ -42,7 +43,8 @@ def project_files(plan: Plan, values: Mapping[str, object]) -> tuple[dict[str, s
     generated = {
         **{f"vox54_core/{name}": _source(name) for name in ASSEMBLY},
         **{name: render(name, **values) for name in ("vox54_core.c", "vox54_target.h", "vox54_target.inc")},
-        "vox54_core/variant.inc": render("variant.inc", neural=plan.image.neural),
+        **{f"vox54_core/{name}": text for name, text in assembly_includes(plan.image.variant).items()},
+        "vox54_core/vox54_c54x_sizes.h": sizes_header(plan.image.variant),
         f"{board.name}.cmd": render("board.cmd", **values),
         "test_clip.dat": _for_windows(recording_as_dat(clip, plan.system.rate, plan.recording_origin)),
     }
@@ -52,4 +54,6 @@ def project_files(plan: Plan, values: Mapping[str, object]) -> tuple[dict[str, s
         f"{board.name}.pjt": _for_windows(render("board.pjt", **values)),
         f"{board.name}.mak": render("board.mak", **values),
     }
-    return generated, starting_points
+    return Project(
+        generated, starting_points, RETIRED, plan.resampling_filter, COMPILER_MACRO if plan.assembly else None
+    )

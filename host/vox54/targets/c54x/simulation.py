@@ -1,7 +1,6 @@
 """`vox54 simulate`: the shipped assembly beside the native build, word for word."""
 
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,40 +11,18 @@ from vox54.core import native
 from vox54.reference.stages import TAPS as ALL_TAPS
 from vox54.reference.stages import count_mismatches
 from vox54.systems.system import System
+from vox54.targets.base import Loader
 from vox54.targets.c54x.boards import Board
-from vox54.targets.c54x.image import beyond_assembly
 from vox54.targets.c54x.kernels import OUTCOME, Kernels
 from vox54.targets.c54x.memory import Plan
+from vox54.targets.c54x.variants import beyond_assembly
+from vox54.targets.results import Simulation as Simulation
 from vox54.verification.speakers import Speaker
 
 MAX_SECONDS = 600
 TAPS = {stage: tap for stage, tap in ALL_TAPS.items() if stage != "lpc"}
 STAGES = "resampler", *TAPS, "score"
 CHUNKS_A_BLOCK = 200  # are compared at a time
-
-
-@dataclass(frozen=True)
-class Simulation:
-    """`score` is None for no-speech. The cycles are simulated, and leave out the codec's interrupts.
-
-    It is true only if it accepts, and every word is the native build's.
-    """
-
-    speaker: str
-    target: str
-    verdict: str
-    score: float | None
-    threshold: float
-    resampled: bool  # on the chip, from the codec's rate; so the score is close to that of `verify`, not equal
-    words: int  # compared with the native build
-    mismatches: int
-    first_mismatch: str | None  # the first stage that differs
-    cycles_per_frame: int  # the worst frame
-    mips: float  # if every frame were the worst
-    cycles: dict[str, int]  # by stage in the worst frame; for a user's program, by function in all
-
-    def __bool__(self) -> bool:
-        return self.verdict == "accept" and not self.mismatches
 
 
 @dataclass(frozen=True)
@@ -60,7 +37,7 @@ def compare(kernels: Kernels, samples: Words) -> Comparison:
     """Runs an attempt on the codec's `samples`, on the simulator and natively."""
     plan, analysis = kernels.plan, kernels.plan.system.recipe.analysis
     session = native.Session(plan.system.struct, list(plan.models.values()))
-    resampled, heard = native.resample(plan.bridge, samples), 0
+    resampled, heard = native.resample(plan.resampling_filter, samples), 0
     words, mismatches, worst = Counter[str](), Counter[str](), Counter[str]()
     unframed = np.zeros(1, np.int16)
 
@@ -99,7 +76,7 @@ def mips(system: System, cycles_per_frame: int) -> float:
     return round(cycles_per_frame * system.rate / system.recipe.analysis.hop / 1e6, 2)
 
 
-def plan_for(board: Board, speaker: Speaker) -> Plan:
+def _plan_for(board: Board, speaker: Speaker) -> Plan:
     plan = Plan.of(board, speaker.system, {speaker.name: speaker.model})
     plan.require_fit()
     if reason := beyond_assembly(board, speaker.system.recipe):
@@ -110,9 +87,9 @@ def plan_for(board: Board, speaker: Speaker) -> Plan:
     return plan
 
 
-def simulate(board: Board, speaker: Speaker, load: Callable[[int], Words]) -> Simulation:
+def simulate(board: Board, speaker: Speaker, load: Loader) -> Simulation:
     """`load` gives the audio at a rate."""
-    plan = plan_for(board, speaker)
+    plan = _plan_for(board, speaker)
     if len(samples := load(plan.codec_rate)) > MAX_SECONDS * plan.codec_rate:
         raise Vox54Error(f"simulate takes up to {MAX_SECONDS // 60} minutes of audio; give it less")
     found = compare(Kernels(plan), samples)
@@ -124,7 +101,7 @@ def simulate(board: Board, speaker: Speaker, load: Callable[[int], Words]) -> Si
         verdict,
         None if verdict == "no-speech" else outcome["score_q10"] / SCORE_ONE,
         speaker.threshold,
-        plan.bridge is not None,
+        plan.resampling_filter is not None,
         found.words.total(),
         found.mismatches.total(),
         next((stage for stage in STAGES if stage in found.mismatches), None),

@@ -1,0 +1,70 @@
+/* The constants that the C shares with the assembly and with the Python host. The file that uses each explains it.
+ *
+ * They are written only here. The host takes the compiler's values, and writes them out for the assembly, so after a
+ * change, rebuild and run `make images`. The assembly stops with a message at a value that its code cannot take.
+ */
+#ifndef VOX54_CONSTANTS_H
+#define VOX54_CONSTANTS_H
+
+/* dc.c */
+#define VOX54_DC_BLOCK 128      /* samples; it must stay 128, so that twice their sum is their mean in Q8 */
+#define VOX54_DC_MEMORY_SHIFT 4 /* the average settles on about 16 blocks, after following the first few faster */
+
+/* fft.c */
+#define VOX54_FFT_SLACK 5 /* what a pass can add to a magnitude: 2.9 by twiddles, 0.8 by rounding, 1 in the bound */
+
+/* mel.c */
+#define VOX54_MEL_SUM_SHIFT 6 /* room for adding up 64 bands */
+
+/* masking.c */
+#define VOX54_MASK_MEMORY_SHIFT 4 /* the past is about 16 frames */
+#define VOX54_MASK_CLEAR_Q10 3072 /* 9 dB above the past, a band is left alone */
+#define VOX54_MASK_SLOPE_Q3 5     /* below that, it loses 5/8 of its shortfall */
+#define VOX54_MASK_MOST_Q10 3072  /* and at most 9 dB */
+
+/* lpc.c */
+#define VOX54_LPC_WIDE_LIMIT 0x3FFF0000L /* nearly 32, in Q25 */
+#define VOX54_LPC_LAG_SHIFT 9            /* room for adding up 512 pairs of products */
+#define VOX54_LPC_NOISE_SHIFT 13         /* white noise 39 dB down, which keeps the equations well conditioned */
+#define VOX54_LPC_QUOTIENT_BITS 24
+
+/* deltas.c */
+#define VOX54_REACH 3 /* frames on either side of a delta */
+#define VOX54_SPAN (2 * VOX54_REACH + 1)
+
+/* vad.c */
+#define VOX54_DB_Q8 85                         /* one decibel, as a log2 of energy */
+#define VOX54_VAD_LOUD_Q8 (7 * VOX54_DB_Q8)    /* above the floor, to add to the hangover */
+#define VOX54_VAD_AUDIBLE_Q8 (2 * VOX54_DB_Q8) /* above the floor, to be scored */
+#define VOX54_VAD_RANGE_Q8 (35 * VOX54_DB_Q8)  /* below the peak, for either */
+#define VOX54_VAD_PEAK_DECAY_Q8 4              /* 5 dB a second */
+#define VOX54_VAD_FLOOR_RISE_SHIFT 7           /* the floor falls at once, and rises over about 128 frames */
+#define VOX54_VAD_HANGOVER_EARNED 6            /* by a loud frame; every frame spends 1 */
+#define VOX54_VAD_HANGOVER_NEEDED 18           /* four loud frames, which a click does not last */
+#define VOX54_VAD_HANGOVER_LIMIT 50            /* so speech is followed for a third of a second as it fades */
+#define VOX54_VAD_SHAPE 4                      /* cepstra that give a spectrum's broad shape */
+#define VOX54_VAD_SHAPE_MEMORY 32              /* loud frames */
+#define VOX54_VAD_MARGIN_LIMIT 0x40000000L
+
+/* cmn.c */
+#define VOX54_CMN_HEAD_START 40 /* the prior mean counts as this many frames already heard */
+#define VOX54_CMN_MEMORY 512    /* frames, after which old ones fade */
+
+/* features.c */
+#define VOX54_FEATURE_LIMIT 2047 /* of a feature vector's values and a recipe's codewords */
+
+/* accumulator.c */
+#define VOX54_ACCUMULATOR_TERM_LIMIT 0x3FFFFL /* 2^18 - 1: some fifty times a usual frame's */
+#define VOX54_ACCUMULATOR_FRAMES 8192         /* 2^13, so a total stays below 2^31 */
+
+/* The matchers. */
+#define VOX54_SHORTLIST 3                /* nearest codewords that a search keeps */
+#define VOX54_NEVER (-0x10000000L)       /* the log of a path that cannot be taken */
+#define VOX54_VQ_ORDINARY 65536L         /* squared distance for each value: one standard deviation */
+#define VOX54_GAMMA_LEAST_LOG_Q10 (-6 * 1024)
+#define VOX54_CHMM_GAIN_LIMIT 0x1FFFFL   /* of one frame: 128 bits */
+#define VOX54_DTW_SLACK 4                /* frames at either end of a take that a warp may skip */
+#define VOX54_HYBRID_NN_MOST_ACTIVE_Q8 4095
+#define VOX54_NEURAL_EMBEDDING_BITS 11   /* of a magnitude: with up to 128 values, the length is below 2^15 */
+
+#endif
