@@ -4,6 +4,8 @@ from setuptools import find_namespace_packages, setup
 
 setup(
     cffi_modules=["bindings/build.py:core", "bindings/build.py:simulator"],
+    # MANIFEST.in is for the source archive alone. In a wheel, the simulator is compiled and needs no source.
+    include_package_data=False,
     # The C sources ship in the package, for `vox54 export`.
     packages=[
         *find_namespace_packages("host", include=["vox54", "vox54.*"], exclude=["*__pycache__"]),

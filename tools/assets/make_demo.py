@@ -15,7 +15,7 @@ VOICES = {
     "john": "en/en_US/john/medium/en_US-john-medium",
     "cori": "en/en_GB/cori/high/en_GB-cori-high",
 }
-STRANGER = "cori"
+IMPOSTOR = "cori"
 ENROLMENT = (
     "The workshop opens at seven, when the first delivery van backs up to the yellow door. We check each crate against"
     " the order, weigh the heavy ones, and stack the rest beside the north wall. By noon the shelves are usually full.",
@@ -29,6 +29,7 @@ ATTEMPTS = (
 
 
 def say(voice: PiperVoice, text: str, path: Path) -> None:
+    """Synthesises `text` into the file `path`, at RATE, with a short silence around each sentence."""
     samples = np.concatenate([np.pad(sentence.audio_float_array, (2000, 3000)) for sentence in voice.synthesize(text)])
     path.parent.mkdir(parents=True, exist_ok=True)
     with soundfile.SoundFile(path, "w", RATE, 1) as file:
@@ -41,6 +42,6 @@ if __name__ == "__main__":
         voice = PiperVoice.load(
             *(hf_hub_download("rhasspy/piper-voices", model + end) for end in (".onnx", ".onnx.json"))
         )
-        for folder, texts in (("enroll", () if name == STRANGER else ENROLMENT), ("test", ATTEMPTS)):
+        for folder, texts in (("enroll", () if name == IMPOSTOR else ENROLMENT), ("test", ATTEMPTS)):
             for number, text in enumerate(texts, 1):
                 say(voice, text, DEMO / folder / name / f"{number}.ogg")

@@ -117,6 +117,7 @@ WINDOWED        .set    near_half
 BOUNDS          .set    far_half
 POWERS          .set    near_half       ; longs, doubled
 LOGS            .set    far_half        ; longs
+CEPSTRA         .set    NEWEST+slot_cepstra
 VECTOR          .set    near_half       ; aligned, for circular addressing
 SCRAP           .set    near_half+64
 

@@ -12,6 +12,8 @@ from vox54.core.structs import Struct
 
 
 class Shape(NamedTuple):
+    """The geometry of one layer, in positions along the spectrum and in steps of time."""
+
     outputs: int  # channels
     span: int  # positions that an output sees; those of the first layer are mel bands
     stride: int  # positions from one output to the next
@@ -20,7 +22,10 @@ class Shape(NamedTuple):
     first: int  # the vector of its first step, counted from 1: before the layer it reads has moved on again
 
     def windows(self, inputs: Array, every: int) -> Array:
-        """What each output sees of (steps, positions, channels), after a past of zeros, at every so many steps."""
+        """Gathers what each output sees of inputs (steps, positions, channels), after a past of zeros.
+
+        It takes one step in `every`, and gives (steps, positions, window).
+        """
         padded = np.pad(inputs, ((self.taps, 0), (0, 0), (0, 0)))
         seen = sliding_window_view(padded, (self.span, self.taps), (1, 0))[every::every, :: self.stride]
         return np.moveaxis(seen, 2, 4).reshape(*seen.shape[:2], self.span * self.taps * inputs.shape[2])
@@ -34,15 +39,20 @@ class Network(NamedTuple):
 
     @classmethod
     def of(cls, arrays: Arrays, name: str) -> "Network":
+        """Reads a network from a background's arrays, where its layers are called `name`0, `name`1 and so on."""
         shapes = [Shape(*shape) for shape in arrays["shapes"].tolist()]
         return cls(shapes, [Layer.of(arrays, f"{name}{n}") for n in range(len(shapes))])
 
     def arrays(self, name: str) -> dict[str, Array]:
+        """The arrays from which `of` reads this network back under the same name."""
         parts = (layer.arrays(f"{name}{n}") for n, layer in enumerate(self.layers))
         return {"shapes": np.array(self.shapes)} | {key: array for part in parts for key, array in part.items()}
 
     def outputs(self, vectors: Array, *, whole: bool) -> Iterator[Array]:
-        """Each layer's, as (steps, positions, channels). If `whole`, they are cut to words as the C cuts them."""
+        """Yields each layer's outputs (steps, positions, channels) for feature vectors (frames, bands).
+
+        If `whole`, they are cut to words as the C cuts them.
+        """
         active, period = vectors[..., None].astype(float), 1
         for shape, layer in zip(self.shapes, self.layers, strict=True):
             active, period = layer(shape.windows(active, shape.period // period)), shape.period
@@ -50,7 +60,7 @@ class Network(NamedTuple):
             yield (active := active if layer is self.layers[-1] else active.clip(0))
 
     def frame_embeddings(self, vectors: Array, *, whole: bool) -> Array:
-        """(steps, embedding size): those that are complete by the last feature vector."""
+        """The frame embeddings (steps, embedding size) that are complete by the last of the feature vectors."""
         *_, last = self.outputs(vectors, whole=whole)
         return last[: len(range(self.shapes[-1].first, len(vectors) + 1, self.shapes[-1].period)), 0]
 
@@ -80,7 +90,7 @@ class Network(NamedTuple):
 
 
 def chain(background: Struct) -> Iterator[Struct]:
-    """Each vox54_convolution of a vox54_neural_background."""
+    """Yields each vox54_convolution of a vox54_neural_background, from the input onwards."""
     layer = background["layers"]
     while layer:
         yield layer

@@ -16,20 +16,21 @@ NEVER: int = C.NEVER  # the log of a path that cannot be taken
 
 
 class Layer(NamedTuple):
-    """outputs = (biases + weights . inputs) / 2^shift. Until it is rounded it holds floats, and has no shift."""
+    """An affine layer: outputs = (biases + weights . inputs) / 2^shift. Before rounding it has floats and no shift."""
 
     weights: Array  # (outputs, inputs)
     biases: Array
     shift: int = 0
 
     def __call__(self, inputs: Array) -> Array:
-        """With no rounding of its own."""
+        """Takes inputs (..., inputs) to float outputs (..., outputs), with no rounding of its own."""
         return (inputs.astype(float) @ self.weights.T + self.biases) / 2**self.shift
 
     def rounded(self, limits: Array | float = FEATURE_LIMIT, usual: Array | float = 0) -> "Layer":
-        """With as many fraction bits as let no sum overflow, on inputs of magnitudes up to `limits`.
+        """Gives this layer in fixed point, with as many fraction bits as let no sum overflow.
 
-        At each output's `usual` inputs, its bias makes up for the rounding of its weights.
+        `limits` bounds the magnitude of each input. At each output's `usual` inputs, its bias makes up for the rounding
+        of its weights.
         """
         bound = ((np.abs(self.weights) * limits).sum(1) + np.abs(self.biases)).max()
         room = min(SUM_LIMIT / max(bound, 1), WORD_MAX / max(np.abs(self.weights).max(), 2**-MOST_SHIFT))
@@ -41,14 +42,17 @@ class Layer(NamedTuple):
         return Layer(weights.astype(np.int16), biases.astype(np.int32), shift)
 
     def struct(self) -> Struct:
+        """The vox54_layer of a layer that has been rounded."""
         count, width = self.weights.shape
         return Struct("vox54_layer", count=count, width=width, **self._asdict())
 
     def arrays(self, name: str) -> dict[str, Array]:
+        """Its weights, biases and shift as arrays to store, under keys that begin with `name`."""
         return {f"{name}_{field}": np.asarray(value) for field, value in self._asdict().items()}
 
     @classmethod
     def of(cls, arrays: Arrays, name: str) -> "Layer":
+        """Reads back the layer that `arrays` stored under `name`."""
         return cls(arrays[f"{name}_weights"], arrays[f"{name}_biases"], int(arrays[f"{name}_shift"]))
 
 

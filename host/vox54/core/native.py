@@ -59,7 +59,7 @@ def _session_memory(table: Any, claims: int) -> Array:
 
 
 def cepstra(analysis: Struct, blocks: Iterable[Words], backend: str | None = None) -> Iterator[Words]:
-    """Those of the frames that each block of a stream completes."""
+    """Yields the Q9 cepstra (frames, cepstra) of the frames that each block of int16 samples completes."""
     table = _table(backend)
     memory = _session_memory(table, 0)
     table.start_cepstra(_at(memory))
@@ -70,13 +70,13 @@ def cepstra(analysis: Struct, blocks: Iterable[Words], backend: str | None = Non
 
 
 def is_model(recipe: Struct, words: Words, longs: Array) -> bool:
-    """Whether these make a model whose sizes suit the recipe."""
+    """Whether these int16 words and int32 longs make a model whose sizes suit the vox54_recipe."""
     fields = {"words": _at(words), "word_room": len(words), "longs": _at(longs), "long_room": len(longs)}
     return bool(_table(None).is_model(ffi.new("vox54_setup *", {"recipe": recipe.pointer, **fields})))
 
 
 def resample(resampling_filter: Struct | None, samples: Words) -> Words:
-    """As the chip does it, through a vox54_filter."""
+    """Resamples int16 samples through a vox54_filter, as the chip does. With no filter they are returned as given."""
     if resampling_filter is None:
         return samples
     samples = checked_words(samples, "samples", 1).copy()
@@ -84,13 +84,14 @@ def resample(resampling_filter: Struct | None, samples: Words) -> Words:
 
 
 def attempt(setup: Any, name: bytes) -> int:
+    """Runs one attempt of a door unit from a vox54_setup, claiming the UTF-8 `name`. Returns its vox54_door_status."""
     table = _table(None)
     memory = _session_memory(table, 0)
     return table.attempt(_at(memory), setup, name)
 
 
 def known_signal() -> Words:
-    """The samples of the known-answer test."""
+    """The int16 samples of the synthetic signal that every known-answer test listens to."""
     samples = np.empty(2**16, np.int16)
     return samples[: _table(None).test_signal(_at(samples), len(samples))]
 
@@ -105,7 +106,10 @@ def _search(codebook: Words, vectors: Words, backend: str | None, *outputs: Any)
 
 
 def nearest(codebook: Words, vectors: Words, backend: str | None = None) -> tuple[Array, Array]:
-    """Each vector's nearest codeword, and its squared distance."""
+    """Searches an int16 codebook (codewords, width) for each of the int16 vectors (frames, width).
+
+    It returns the index of each nearest codeword and the squared distance to it, both (frames,).
+    """
     codebook = checked_words(codebook, "codebook", 2)
     indices, distances = np.empty(len(vectors), np.int32), np.empty(len(vectors), np.int64)
     _search(codebook, _checked_vectors(vectors, codebook.shape[1]), backend, _at(indices), _at(distances))
@@ -113,7 +117,7 @@ def nearest(codebook: Words, vectors: Words, backend: str | None = None) -> tupl
 
 
 def total_distance(codebook: Words, vectors: Words) -> float:
-    """Of those, for arrays that the caller has checked."""
+    """The sum of the squared distances that `nearest` finds. The caller must have checked the arrays."""
     return _search(codebook, vectors, None, ffi.NULL, ffi.NULL)
 
 
@@ -133,7 +137,10 @@ class Cells:
         self._cells = ffi.new("vox54_cells *", {"width": len(first), **{n: _at(a) for n, a in self._arrays.items()}})
 
     def refine(self, vectors: Words, passes: int, reach: float = 1, more: int = 0) -> None:
-        """Lloyd's iteration, with steps `reach` times as long. Then the `more` worst cells are split."""
+        """Runs Lloyd's iteration on int16 vectors (frames, width), and then splits the `more` worst cells.
+
+        Each pass moves a codeword `reach` times the way to the mean of its cell.
+        """
         values = ffi.from_buffer(_WORDS, np.ascontiguousarray(vectors))
         self._table.refine(self._cells, self.size, values, len(vectors), passes, reach)
         if more:
@@ -142,7 +149,11 @@ class Cells:
 
 
 def shortlist(codebook: Struct, vectors: Words, backend: str | None = None) -> tuple[Array, Array]:
-    """The nearest SHORTLIST codewords to each of a recipe's vectors, and the squared distance to the first."""
+    """Searches a vox54_codebook for a recipe's feature vectors (frames, width).
+
+    It returns the indices (frames, SHORTLIST) of the nearest codewords, and the squared distances (frames,) to the
+    first.
+    """
     vectors = _checked_vectors(vectors, codebook["width"])
     indices, distances = np.empty((len(vectors), SHORTLIST), np.int32), np.empty(len(vectors), np.int64)
     _table(backend).shortlist(codebook.pointer, _at(vectors), len(vectors), _at(indices), _at(distances))
@@ -157,7 +168,7 @@ def _checked_vectors(vectors: Words, width: int) -> Words:
 
 
 def sum_cells(vectors: Words, indices: Array, size: int) -> tuple[Array, Array]:
-    """For each of `size` codewords: how many vectors have its index, and their sum."""
+    """Counts (size,) and sums (size, width) the int16 vectors (frames, width) that have each codeword's index."""
     vectors, indices = checked_words(vectors, "features", 2), np.ascontiguousarray(indices, np.int32)
     counts = np.bincount(indices, minlength=size)
     sums = np.zeros((len(counts), vectors.shape[1]), np.int64)
@@ -176,7 +187,10 @@ class Session:
             raise Vox54Error("the model was made with another recipe or background; enrol the speaker again")
 
     def listen(self, samples: Words, taps: Iterable[str] = ()) -> dict[str, Array]:
-        """Returns what the stages named by `taps`, which are fields of vox54_taps, made of these samples."""
+        """Hears more int16 samples at the recipe's rate, and returns what the stages named by `taps` made of them.
+
+        The names are fields of vox54_taps. Each array's first axis counts samples, frames or feature vectors.
+        """
         samples, analysis = checked_words(samples, "samples", 1), self._recipe["analysis"]
         frames, extras = len(samples) // analysis["hop"] + 1, self._recipe["extras"]
         layouts = {
@@ -198,25 +212,27 @@ class Session:
         return arrays
 
     def match(self, vectors: Words) -> None:
-        """Scores vectors that an earlier session made, bypassing the front end."""
+        """Scores int16 feature vectors (frames, width) that an earlier session made, bypassing the front end."""
         vectors = _checked_vectors(vectors, self._recipe["layout"]["width"])
         self._table.match(self._session, _at(vectors), len(vectors))
 
     @property
     def embedding_sum(self) -> Array:
-        """The embedding so far, under the matcher `neural`, once it has matched a vector."""
+        """The sum (embedding size,) of the frame embeddings so far, once a network has matched a feature vector."""
         return np.array(ffi.unpack(self._table.embedding_sum(self._session), self._recipe["extras"]["votes"]))
 
     @property
     def speech_frames(self) -> int:
+        """How many frames have been scored. It is 0 while what was heard is not like speech."""
         return self._table.speech_frames(self._session)
 
     @property
     def heard_enough(self) -> bool:
+        """Whether there is ample speech for a score with no duration penalty, or a phrase has ended."""
         return bool(self._table.heard_enough(self._session))
 
     def outcomes(self) -> Array:
-        """A record for each model, with the fields of vox54_outcome."""
+        """A record array (models,) with the fields of vox54_outcome: the Q10 score, the verdict and the totals."""
         out = np.empty(len(self._models), _OUTCOME)
         self._table.outcomes(self._session, _at(out))
         return out

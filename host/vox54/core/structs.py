@@ -33,7 +33,7 @@ class Struct:
         return self._fields[name]
 
     def fields(self) -> Iterator[tuple[str, Field, bool]]:
-        """(name, value, whether C holds it through a pointer), in the order of the declaration."""
+        """Yields each field's name, its value, and whether C holds it through a pointer, in the declared order."""
         for name, declared in self.declaration.fields:
             yield name, self._fields[name], declared.type.kind == "pointer"
 
@@ -42,7 +42,7 @@ class Struct:
         return hashlib.sha256(b"".join(part for value in (self, *more) for part in _parts(value))).digest()
 
     def words_and_longs(self) -> tuple[Words, Array]:
-        """Each kind in the order of the fields, with what a pointer points to in its place."""
+        """Its int16 words and its int32 longs, each in the fields' order, with a pointer's target in its place."""
         parts = list(self._values())
         words, longs = (np.concatenate([part for part in parts if part.dtype == kind]) for kind in C_TYPES)
         return words, longs
@@ -55,6 +55,7 @@ class Struct:
                 yield np.ravel(np.asarray(value, None if pointed_to else np.int32 if self.is_long(name) else np.int16))
 
     def is_long(self, name: str) -> bool:
+        """Whether C declares this field as a 32-bit fx_long."""
         return dict(self.declaration.fields)[name].type is ffi.typeof("fx_long")
 
 
@@ -69,6 +70,6 @@ def _parts(value: Field) -> list[bytes]:
 
 
 def codebook_struct(words: Words) -> Struct:
-    """For a recipe's codewords, which are within the search's limits of size and length."""
+    """The vox54_codebook of int16 codewords (size, width), which must be within the search's limits of length."""
     lengths = np.square(words, dtype=np.int32).sum(1, np.int32)
     return Struct("vox54_codebook", size=len(words), width=words.shape[1], words=words, squared_lengths=lengths)

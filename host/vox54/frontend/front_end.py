@@ -38,7 +38,7 @@ NO_WORKSPACE = Workspace()
 
 @dataclass(frozen=True, eq=False)
 class FrontEnd:
-    """`learnt` is a background, or the front end's part of one.
+    """The front end of one recipe. `learnt` is a background, or the front end's part of one.
 
     Where it has no array, CMN starts from zero, every value has the same scale, and there is no projection.
     """

@@ -54,7 +54,7 @@ class Chmm(GmmUbm):
 
     @classmethod
     def fit_ubm(cls, front_end: FrontEnd, corpus: Corpus) -> tuple[Mixture, Arrays]:
-        """By Baum-Welch, from an LBG codebook whose codewords are grouped into states along their main axis."""
+        """Trains the UBM by Baum-Welch, from an LBG codebook that is grouped into states along its main axis."""
         settings = front_end.recipe.matcher_settings
         states, size = settings.states, settings.states * settings.mixtures
         segments = [speaker[0] for speaker in corpus.segments(front_end)[:UBM_SPEAKERS]]
@@ -69,7 +69,7 @@ class Chmm(GmmUbm):
 
     @property
     def workspace(self) -> Workspace:
-        """A unit for each Gaussian, and a path for each state."""
+        """It needs a unit for each Gaussian, and a path for each state."""
         return Workspace(super().workspace.units, self.settings.states)
 
     def _left_to_right(self, takes: Segments, statistics: Array) -> Hmm:
@@ -102,7 +102,7 @@ class Chmm(GmmUbm):
         return hmm
 
     def train(self, segments: Segments) -> SpeakerModel:
-        """Baum-Welch, and for free speech NAP on the means."""
+        """Adapts the HMM by Baum-Welch. For free speech, NAP is then applied to the means."""
         hmm = self.baum_welch(thinned(segments))
         mixture = hmm.by_state
         if not self.recipe.phrase:
@@ -112,17 +112,17 @@ class Chmm(GmmUbm):
         return SpeakerModel(words | mixture.rounded().arrays("gaussians"), logs | mixture.layer().arrays("gaussians"))
 
     def parameters_struct(self, parameters: Arrays) -> Struct:
-        """A vox54_chmm_voice."""
+        """Packs the Gaussians and the Q10 log probabilities into a vox54_chmm_voice."""
         gaussians, logs = Layer.of(parameters, "gaussians").struct(), {name: parameters[name].T for name in LOGS}
         return Struct("vox54_chmm_voice", gaussians=gaussians, states=self.settings.states, **logs)
 
     def operations(self) -> int:
-        """Two layers, their sums of logs, and a step of Viterbi's algorithm."""
+        """It counts two layers, their sums of logs, and a step of Viterbi's algorithm."""
         states = self.settings.states
         return self.workspace.units * (4 * self.recipe.width + 40) + states * (3 * states + 40)
 
     def bit_true_score_q10(self, parameters: Arrays, vectors: Array) -> float:
-        """As dsp/matchers/chmm.c rounds it."""
+        """The Q10 score of feature vectors (frames, width), rounded as dsp/matchers/chmm.c rounds it."""
         statistics, shape = self.family.bit_true_statistics(vectors), (len(vectors), self.settings.states, -1)
         ubm = log_sum_q10(rounded(Layer.of(self.background, "densities")(statistics)))
         own = log_sum_q10(rounded(Layer.of(parameters, "gaussians")(statistics)).reshape(shape))

@@ -35,7 +35,7 @@ class CodebookUbm(Matcher):
 
     @classmethod
     def learn(cls, front_end: FrontEnd, corpus: Corpus) -> Arrays:
-        """`codebook` is int16 (codebook_size, width)."""
+        """Trains the UBM by LBG, as the int16 array `codebook` (codebook_size, width)."""
         size = front_end.recipe.matcher_settings.codebook_size
         return {"codebook": lbg(corpus.vectors(front_end), size, iterations=THOROUGH)}
 
@@ -44,7 +44,7 @@ class CodebookUbm(Matcher):
         return codebook_struct(self.background["codebook"])
 
     def shared_struct(self) -> Struct:
-        """A vox54_codebook."""
+        """Gives the UBM as a vox54_codebook."""
         return self._ubm
 
     def suits_recipe(self, shared: Struct) -> bool:

@@ -48,7 +48,7 @@ class Dtw(CodebookUbm):
 
     @property
     def workspace(self) -> Workspace:
-        """A distance and a path for each frame of the takes."""
+        """It needs a distance and a path for each frame of the takes."""
         return Workspace(MOST_FRAMES, MOST_FRAMES)
 
     def train(self, segments: Segments) -> SpeakerModel:
@@ -67,16 +67,16 @@ class Dtw(CodebookUbm):
         return ImpostorDistribution(growth * IMPOSTOR_MEAN, growth * IMPOSTOR_STD)
 
     def parameters_struct(self, parameters: Arrays) -> Struct:
-        """A vox54_dtw_voice."""
+        """Packs the takes and their lengths into a vox54_dtw_voice."""
         frames, lengths = Layer.of(parameters, "frames").struct(), parameters["lengths"]
         return Struct("vox54_dtw_voice", frames=frames, takes=len(lengths), lengths=lengths)
 
     def operations(self) -> int:
-        """One search of the UBM, and a step of the warp onto the longest takes."""
+        """It counts one search of the UBM, and a step of the warp onto the longest takes."""
         return self.settings.codebook_size * (self.recipe.width + 8) + MOST_FRAMES * (self.recipe.width + 16)
 
     def bit_true_score_q10(self, parameters: Arrays, vectors: Array) -> float:
-        """As dsp/matchers/dtw.c rounds it."""
+        """The Q10 score of feature vectors (frames, width), rounded as dsp/matchers/dtw.c rounds it."""
         steps = np.array([*warps(rounded(Layer.of(parameters, "frames")(vectors)), parameters["lengths"], -NEVER)])
         _, distances = bit_true.search(self.background["codebook"], vectors, 1)
         costs = steps[:, 0] + rounded(np.square(vectors, dtype=float).sum(1), 8)

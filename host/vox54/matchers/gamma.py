@@ -17,18 +17,18 @@ class Gamma(GmmUbm):
 
     @classmethod
     def fit_ubm(cls, front_end: FrontEnd, corpus: Corpus) -> tuple[Mixture, Arrays]:
-        """By EM, which also picks the locations and the shapes."""
+        """Trains the UBM by EM, which also picks the locations and the shapes."""
         vectors = corpus.vectors(front_end, UBM_FRAMES)
         ubm = Mixture.fit(GeneralizedGamma.around(vectors), vectors, front_end.recipe.matcher_settings.mixtures)
         return ubm, vars(ubm.family)
 
     @property
     def family(self) -> GeneralizedGamma:
-        """With the background's locations and shapes."""
+        """Its densities are generalized gammas, with the background's locations and shapes."""
         return GeneralizedGamma(self.background["a"], self.background["c_q12"])
 
     def shared_struct(self) -> Struct:
-        """A vox54_gamma_background."""
+        """Packs the UBM, the locations and the shapes into a vox54_gamma_background."""
         top_q10 = to_words(log2_q10(self.family.span))
         return Struct(
             "vox54_gamma_background", densities=super().shared_struct(), top_q10=top_q10, **asdict(self.family)
@@ -40,5 +40,5 @@ class Gamma(GmmUbm):
         return sizes == {(self.recipe.width,)} and super().suits_recipe(shared["densities"])
 
     def operations(self) -> int:
-        """Those of a mixture, with a log and a power for each value."""
+        """It counts those of a mixture, and a log and a power for each value."""
         return super().operations() + 50 * self.recipe.width

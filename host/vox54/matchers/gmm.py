@@ -13,6 +13,6 @@ class Gmm(GmmUbm):
 
     @classmethod
     def fit_ubm(cls, front_end: FrontEnd, corpus: Corpus) -> tuple[Mixture, Arrays]:
-        """By EM."""
+        """Trains the UBM by EM. The background needs no other arrays."""
         size = front_end.recipe.matcher_settings.mixtures
         return Mixture.fit(Gaussian(), corpus.vectors(front_end, UBM_FRAMES), size), {}

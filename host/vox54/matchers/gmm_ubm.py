@@ -39,7 +39,7 @@ PHRASE_MEAN = 0.8  # standard deviations
 
 
 def thinned(segments: Segments) -> Segments:
-    """Every so many segments, to about SPEAKER_FRAMES at most. More would add little but time and memory."""
+    """Keeps every so many segments, to about SPEAKER_FRAMES frames. More would add little but time and memory."""
     return segments[:: math.ceil(sum(map(len, segments)) / SPEAKER_FRAMES)]
 
 
@@ -86,12 +86,12 @@ class GmmUbm(Matcher):
 
     @classmethod
     def simulates_sites(cls, recipe: Recipe) -> bool:
-        """Always."""
+        """Its scores have no Z-norm, so what impostors score is always measured at simulated sites."""
         return True
 
     @property
     def family(self) -> Family:
-        """The kind of its densities."""
+        """The kind of its densities, which is Gaussian unless a subclass says otherwise."""
         return Gaussian()
 
     @cached_property
@@ -101,7 +101,7 @@ class GmmUbm(Matcher):
 
     @property
     def workspace(self) -> Workspace:
-        """A unit for each density."""
+        """It needs a unit for each density."""
         return Workspace(len(self.background["weights"]))
 
     def shared_struct(self) -> Struct:
@@ -118,14 +118,14 @@ class GmmUbm(Matcher):
         return nap.project_out(from_bytes(self.background, "channels"), offsets.ravel()).reshape(offsets.shape)
 
     def train(self, segments: Segments) -> SpeakerModel:
-        """One pass of MAP adaptation, then NAP."""
+        """Makes one pass of MAP adaptation, and then applies NAP to the supervector."""
         adapted = self.ubm.map_adapted(np.concatenate(thinned(segments)), RELEVANCE)
         own, ubm, width = self.ubm.moved(self.compensated_offsets(adapted)).layer(), self.ubm.layer(), self.recipe.width
         change = Layer((own.weights - ubm.weights)[:, :width], own.biases - ubm.biases)
         return SpeakerModel(change.rounded(self.ubm.limits[:width]).arrays("change"), change.arrays("change"))
 
     def expected_impostors(self, segments: Segments, model: SpeakerModel) -> ImpostorDistribution:
-        """As at the simulated sites, but wider for a model of more speech, which has moved further from the UBM."""
+        """They score as at the simulated sites, but vary more on a model of more speech, which has moved further."""
         mean, rise, std = self.background["strangers"].tolist()
         if self.recipe.phrase:
             std *= self.phrase_std_gain * (len(segments) / 3) ** GROWTH
@@ -135,15 +135,15 @@ class GmmUbm(Matcher):
         return ImpostorDistribution(mean, growth * std)
 
     def parameters_struct(self, parameters: Arrays) -> Struct:
-        """A vox54_layer."""
+        """Packs the change from the UBM into a vox54_layer."""
         return Layer.of(parameters, "change").struct()
 
     def operations(self) -> int:
-        """Two layers, and two sums of logs."""
+        """It counts two layers, and two sums of logs."""
         return self.workspace.units * (3 * self.recipe.width + 40)
 
     def bit_true_score_q10(self, parameters: Arrays, vectors: Array) -> float:
-        """As dsp/kernels/mixture.c rounds it."""
+        """The Q10 score of feature vectors (frames, width), rounded as dsp/kernels/mixture.c rounds it."""
         statistics = self.family.bit_true_statistics(vectors)
         ubm = rounded(Layer.of(self.background, "densities")(statistics))
         own = ubm + rounded(Layer.of(parameters, "change")(statistics[:, : self.recipe.width]))

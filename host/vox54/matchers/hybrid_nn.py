@@ -75,11 +75,11 @@ class HybridNn(Matcher):
 
     @property
     def workspace(self) -> Workspace:
-        """A unit for each output of the widest layer that there can be."""
+        """It needs a unit for each output of the widest layer that there can be."""
         return Workspace(max(*self.settings.hidden, self.joint_limit + 1))
 
     def train(self, segments: Segments) -> SpeakerModel:
-        """As if nobody else were enrolled."""
+        """Trains a network as if nobody else were enrolled."""
         return self.train_jointly([segments])[0]
 
     def train_jointly(self, people: Sequence[Segments]) -> list[SpeakerModel]:
@@ -130,26 +130,26 @@ class HybridNn(Matcher):
         return {}
 
     def parameters_struct(self, parameters: Arrays) -> Struct:
-        """A vox54_hybrid_nn_voice."""
+        """Packs the class and the network into a vox54_hybrid_nn_voice. Equal networks become one struct."""
         network = Struct("vox54_network", **{name: Layer.of(parameters, name).struct() for name in LAYERS})
         network = self._networks.setdefault(network.digest(), network)
         return Struct("vox54_hybrid_nn_voice", index=int(parameters["index"]), network=network)
 
     def joint_struct(self, model: Struct) -> Struct:
-        """The vox54_network."""
+        """Everyone who was trained together shares the vox54_network."""
         return model["voice"]["network"]
 
     def joint_growth(self) -> tuple[int, int]:
-        """The weights and the bias of a class, for each person."""
+        """Each further person adds the weights and the bias of one class."""
         return self.joint_limit * self.settings.hidden[1], self.joint_limit
 
     def operations(self) -> int:
-        """Three layers, with two classes."""
+        """It counts three layers, with two classes."""
         first, second = self.settings.hidden
         return first * (self.recipe.width + 6) + second * (first + 6) + 2 * (second + 20) + 60
 
     def bit_true_score_q10(self, parameters: Arrays, vectors: Array) -> float:
-        """As dsp/matchers/hybrid_nn.c rounds it."""
+        """The Q10 score of feature vectors (frames, width), rounded as dsp/matchers/hybrid_nn.c rounds it."""
         for name in LAYERS[:2]:
             vectors = rounded(Layer.of(parameters, name)(vectors)).clip(0, MOST_ACTIVE_Q8)
         odds_q10 = rounded(Layer.of(parameters, "last")(vectors))

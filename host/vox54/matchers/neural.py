@@ -73,7 +73,7 @@ class Neural(Matcher):
         return self.network.struct(self.recipe.width)
 
     def shared_struct(self) -> Struct:
-        """A vox54_neural_background."""
+        """Gives the network as a vox54_neural_background."""
         return self._struct
 
     def suits_recipe(self, shared: Struct) -> bool:
@@ -82,7 +82,7 @@ class Neural(Matcher):
 
     @property
     def workspace(self) -> Workspace:
-        """Each layer's input, and the sum of the frame embeddings."""
+        """It needs room for each layer's input, and for the sum of the frame embeddings."""
         later = sum(layer["positions"] * layer["pitch"] for layer in chain(self._struct))
         return Workspace(
             memory=self.recipe.width * self._struct["taps"] + later, embedding=self.network.shapes[-1].outputs
@@ -95,7 +95,7 @@ class Neural(Matcher):
         )
 
     def embedding(self, segments: Segments) -> Array:
-        """(embedding size,): the mean of the segments' unit embeddings, weighted by their lengths."""
+        """The mean (embedding size,) of the segments' unit embeddings, weighted by their lengths."""
         total = np.zeros(self.network.shapes[-1].outputs)
         for vectors in filter(len, segments):
             session = native.Session(self._without_claims)
@@ -124,16 +124,16 @@ class Neural(Matcher):
         return ImpostorDistribution(float(mean), IMPOSTOR_STD)
 
     def parameters_struct(self, parameters: Arrays) -> Struct:
-        """A vox54_neural_voice."""
+        """Packs the direction and the constants of Z-norm into a vox54_neural_voice."""
         z_norm = {name: int(parameters[name]) for name in ("centre_q16", "scale_q10")}
         return Struct("vox54_neural_voice", **z_norm, direction_q13=parameters["direction_q13"])
 
     def operations(self) -> int:
-        """Three for each product, since it takes the unpacking of its weight too."""
+        """It counts three for each product, since its weight must be unpacked too."""
         return sum(3 * n["positions"] * n["window"] * n["outputs"] // n["period"] for n in chain(self._struct))
 
     def bit_true_score_q10(self, parameters: Arrays, vectors: Array) -> float:
-        """As dsp/matchers/neural.c rounds it."""
+        """The Q10 score of feature vectors (frames, width), rounded as dsp/matchers/neural.c rounds it."""
         frame_embeddings, last = self.network.frame_embeddings(vectors, whole=True), self.network.shapes[-1]
         made_at, total = last.first + last.period * np.arange(len(frame_embeddings)), np.zeros(last.outputs)
         halvings = np.arange(bit_true.ACCUMULATOR_FRAMES, len(vectors), bit_true.ACCUMULATOR_FRAMES // 2)

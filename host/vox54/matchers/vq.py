@@ -118,11 +118,11 @@ class Vq(CodebookUbm):
 
     @classmethod
     def simulates_sites(cls, recipe: Recipe) -> bool:
-        """Only for features other than mel cepstra, for which the constants above do not hold."""
+        """It does so only for features other than mel cepstra, for which the constants above do not hold."""
         return not recipe.plain_cepstra
 
     def train(self, segments: Segments) -> SpeakerModel:
-        """MAP adaptation, then WCCN and NAP on the supervector, then the two constants of Z-norm."""
+        """Applies MAP adaptation, then WCCN and NAP to the supervector, and finds the two constants of Z-norm."""
         wccn, nuisance, cohort = (from_bytes(self.background, n) for n in ("whitening", "channels", "cohort"))
         offsets = _Statistics.of(np.concatenate(segments), self._ubm).map_offsets()
 
@@ -151,13 +151,13 @@ class Vq(CodebookUbm):
         return ImpostorDistribution(float(np.interp(level, *IMPOSTOR_MEAN_BY_DEGRADATION)), IMPOSTOR_STD)
 
     def parameters_struct(self, parameters: Arrays) -> Struct:
-        """A vox54_vq_voice, with two offsets to a word."""
+        """Packs the offsets, two to a word, and the constants of Z-norm into a vox54_vq_voice."""
         high, low = np.hsplit(parameters["offsets"].astype(np.int16), 2)
         z_norm = {name: int(parameters[name]) for name in ("centre_q16", "scale_q10")}
         return Struct("vox54_vq_voice", **z_norm, offsets=high << 8 | low & 0xFF)
 
     def operations(self) -> int:
-        """One search of the UBM, and a gain at each of the nearest codewords."""
+        """It counts one search of the UBM, and a gain at each of the nearest codewords."""
         return self.settings.codebook_size * (self.recipe.width + 20) + len(PLACE_WEIGHTS) * 8 * self.recipe.width
 
     def _gains_and_weights(self, parameters: Arrays, vectors: Array) -> tuple[Array, Array]:
@@ -167,7 +167,7 @@ class Vq(CodebookUbm):
         return (parameters["offsets"][indices] * residuals).sum(2) @ PLACE_WEIGHTS, _weights(distances, vectors)
 
     def bit_true_score_q10(self, parameters: Arrays, vectors: Array) -> float:
-        """As dsp/matchers/vq.c rounds it."""
+        """The Q10 score of feature vectors (frames, width), rounded as dsp/matchers/vq.c rounds it."""
         gains, weights = self._gains_and_weights(parameters, vectors)
         return bit_true.z_normalised(*bit_true.accumulate(rounded(gains, 8), rounded(weights, 8)), parameters)
 

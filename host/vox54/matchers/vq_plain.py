@@ -53,12 +53,12 @@ class VqPlain(Matcher):
         return lbg(vectors, size, iterations=self.settings.iterations)
 
     def train(self, segments: Segments) -> SpeakerModel:
-        """LBG on all the feature vectors."""
+        """Runs LBG on all the feature vectors."""
         parameters = {"codebook": self._codebook(np.concatenate(segments))}
         return SpeakerModel(parameters, parameters)
 
     def expected_impostors(self, segments: Segments, model: SpeakerModel) -> ImpostorDistribution:
-        """In proportion to the speaker's own score, on speech that a second codebook was not trained on."""
+        """They score a share of what the speaker does, on speech that a second codebook was not trained on."""
         vectors = np.concatenate(segments)
         ends = np.cumsum([0, *map(len, segments)]) if self.recipe.phrase else [len(vectors) * 3 // 4, len(vectors)]
         own = max(
@@ -68,15 +68,15 @@ class VqPlain(Matcher):
         return ImpostorDistribution(IMPOSTOR_MEAN * own, IMPOSTOR_STD * own)
 
     def parameters_struct(self, parameters: Arrays) -> Struct:
-        """A vox54_codebook."""
+        """Packs the codewords and their squared lengths into a vox54_codebook."""
         return codebook_struct(parameters["codebook"])
 
     def operations(self) -> int:
-        """One search of the speaker's codebook."""
+        """It counts one search of the speaker's codebook."""
         return self.settings.codebook_size * (self.recipe.width + 8)
 
     def bit_true_score_q10(self, parameters: Arrays, vectors: Array) -> float:
-        """As dsp/matchers/vq_plain.c rounds it."""
+        """The Q10 score of feature vectors (frames, width), rounded as dsp/matchers/vq_plain.c rounds it."""
         _, distances = bit_true.search(parameters["codebook"], vectors, 1)
         total, weight = bit_true.accumulate(rounded(distances, 8), np.full(len(vectors), self.recipe.width))
         return divide(weight, max(total, 1), 14)

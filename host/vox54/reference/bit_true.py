@@ -22,12 +22,12 @@ ACCUMULATOR_FRAMES: int = C.ACCUMULATOR_FRAMES
 
 
 def frames_of(samples: Array, frame: int, hop: int) -> Array:
-    """Each frame, after the sample before it."""
+    """Cuts samples into frames (frames, 1 + frame), each of which starts with the sample before it."""
     return sliding_window_view(np.r_[0.0, samples], frame + 1)[::hop]
 
 
 def dc_offsets(samples: Array, move: Callable[[Any, int], Any]) -> Array:
-    """The Q8 average at each sample. `move` says how a step is divided by a power of two."""
+    """The running average in Q8 at each sample. `move` says how a step is divided by a power of two."""
     averages = [float(samples[0]) * 256]
     for n, block in enumerate(samples[: len(samples) // C.DC_BLOCK * C.DC_BLOCK].reshape(-1, C.DC_BLOCK).sum(1)):
         averages.append(averages[-1] + move(2 * block - averages[-1], min(n, C.DC_MEMORY_SHIFT)))
@@ -35,11 +35,12 @@ def dc_offsets(samples: Array, move: Callable[[Any, int], Any]) -> Array:
 
 
 def dc(samples: Array) -> Array:
+    """Subtracts the running DC offset from samples, and holds them within 16 bits."""
     return saturated(samples - rounded(dc_offsets(samples, floored), 8))
 
 
 def window(analysis: Struct, samples: Array) -> tuple[Array, Array]:
-    """Normalised frames, and their exponents."""
+    """Pre-emphasises, windows and normalises. It returns the frames (frames, frame) and their exponents (frames,)."""
     frame, half = analysis["frame"], analysis["window_q15"]
     previous, current = np.vstack([half, half[: frame // 2][::-1]]).T
     frames = frames_of(samples, frame, analysis["hop"])
@@ -49,7 +50,7 @@ def window(analysis: Struct, samples: Array) -> tuple[Array, Array]:
 
 
 def fft(analysis: Struct, windowed: Array) -> tuple[Array, Array]:
-    """Power in bins 0..fft / 2, and the total shift of each frame."""
+    """The power (frames, fft / 2 + 1) of windowed frames, and each frame's total right shift (frames,)."""
     size, length, frames = analysis["fft"], analysis["seed"], len(windowed)
     twiddles = analysis["twiddle_q13"][:, 1] - 1j * analysis["twiddle_q13"][:, 2]
     cosines, sines = np.hsplit(analysis["seed_q13"], 2)
@@ -76,7 +77,7 @@ def fft(analysis: Struct, windowed: Array) -> tuple[Array, Array]:
 
 
 def mel(analysis: Struct, power: Array, exponent: Array) -> Array:
-    """Q10 log2 of each band, then of their sum."""
+    """The Q10 log2 (frames, bands + 1) of each band and then of their sum. The true power is power * 2^exponent."""
     spans = analysis["mel_spans"]
     weights = np.split(analysis["mel_weights"], np.cumsum(spans[:-1, 1]))
     energies = np.array([power[:, at : at + len(w)] @ w for (at, _), w in zip(spans, weights, strict=True)]).T
@@ -86,6 +87,7 @@ def mel(analysis: Struct, power: Array, exponent: Array) -> Array:
 
 
 def mask(logs_q10: Array) -> Array:
+    """Turns down each band of Q10 logs (frames, bands + 1) that is not well above its past. The sum is left alone."""
     masked, past = logs_q10.copy(), logs_q10[:1, :-1].ravel()
     for bands in masked[:, :-1]:
         rise = bands - past
@@ -95,22 +97,29 @@ def mask(logs_q10: Array) -> Array:
 
 
 def cepstrum(analysis: Struct, logs_q10: Array) -> Array:
+    """The Q9 mel cepstra (frames, cepstra) of Q10 logs (frames, bands + 1)."""
     bands = logs_q10[:, :-1]
     relative = np.maximum(bands - bands.max(1, keepdims=True), analysis["floor_q10"])
     return saturated(rounded(relative @ analysis["dct_q14"][:, : analysis["bands"]].T, 15))
 
 
 def bands_q8(analysis: Struct, logs_q8: Array) -> Array:
+    """The Q8 levels (frames, bands) of Q8 logs (frames, bands + 1), raised to the floor below the strongest band."""
     bands = logs_q8[:, :-1]
     return np.maximum(bands, bands.max(1, keepdims=True) + floored(analysis["floor_q10"], 2))
 
 
 def follow(mean: Array, value: Array, frames: int) -> Array:
+    """Moves a running mean towards `value`, which counts as one of `frames` frames, with the share in Q15."""
     return mean + rounded((value - mean) * (32768 // frames), 15)
 
 
 def vad(limits: Struct, logs_q10: Array, cepstra: Array) -> tuple[Array, Array, bool]:
-    """At each frame, whether the one REACH before it is scored, and the peak level; then whether it was all speech."""
+    """Detects voice activity in Q10 logs (frames, bands + 1) and Q9 cepstra (frames, cepstra).
+
+    It returns whether the frame REACH before each one is scored (frames,), the Q8 peak levels (frames,), and whether
+    the whole was like speech.
+    """
     levels, strongest = rounded(logs_q10[:, -1], 2), rounded(logs_q10[:, :-1].max(1), 2)
     voiced, peaks = np.zeros(len(levels), bool), np.zeros(len(levels))
     floor, peak, hangover, loud_frames, shape, margins = 32767.0, -32768.0, 0, 0, np.zeros(C.VAD_SHAPE), np.zeros(5)
@@ -141,7 +150,10 @@ def vad(limits: Struct, logs_q10: Array, cepstra: Array) -> tuple[Array, Array, 
 def statics_and_changes(
     recipe: Struct, values: Array, levels: Array, voiced: Array, peaks: Array
 ) -> tuple[Array, Array]:
-    """The statics of each scored frame, before the mean is removed; and all its deltas, before they are rounded."""
+    """The statics (scored frames, statics) before CMN, and all the deltas of those frames before rounding.
+
+    `values` is (frames, values). The Q8 `levels`, `voiced` and the Q8 `peaks` are (frames,).
+    """
     layout, extras, middle = recipe["layout"], recipe["extras"], np.flatnonzero(voiced) - REACH
     tracks = np.c_[values, levels][:, extras["unused_cepstra"] : values.shape[1] + layout["loudness"]]
     statics, around = tracks[middle], tracks[middle[:, None] + np.arange(-REACH, REACH + 1)]
@@ -156,7 +168,7 @@ def statics_and_changes(
 
 
 def scaled(layout: Struct, statics: Array, changes: Array) -> Array:
-    """Rows before they are rounded and limited."""
+    """Joins and scales statics and deltas into feature vectors (frames, width), before any rounding or limit."""
     return pad_to_even(np.c_[statics, changes]) * layout["scale_q12"] / 2**12
 
 
@@ -166,6 +178,7 @@ def cmn_frames(number: int) -> int:
 
 
 def vectors(recipe: Struct, statics: Array, changes: Array) -> Array:
+    """Applies CMN, the scales and any projection, and gives the feature vectors (frames, width)."""
     layout, projection = recipe["layout"], recipe["extras"]["projection"]
     if layout["running_mean"]:
         mean, statics = layout["usual"][: statics.shape[1]].astype(float), statics.copy()
@@ -179,6 +192,8 @@ def vectors(recipe: Struct, statics: Array, changes: Array) -> Array:
 
 
 class Trace(NamedTuple):
+    """What each stage of the front end made of one clip, in the C's units. After `cleaned`, arrays count frames."""
+
     cleaned: Array
     windowed: Array
     exponent: Array
@@ -193,7 +208,7 @@ class Trace(NamedTuple):
 
 
 def trace(recipe: Struct, samples: Array) -> Trace:
-    """The whole front end."""
+    """Runs the whole front end of a vox54_recipe on int16 samples at its rate."""
     analysis, extras = recipe["analysis"], recipe["extras"]
     cleaned = dc(samples) if analysis["dc_removal"] else samples
     windowed, exponent = window(analysis, cleaned)
@@ -209,13 +224,14 @@ def trace(recipe: Struct, samples: Array) -> Trace:
 
 
 def search(codebook: Array, vectors: Array, keep: int) -> tuple[Array, Array]:
-    """The `keep` nearest codewords to each vector, and the squared distance to the first."""
+    """The indices (frames, keep) of each vector's nearest codewords, and the least squared distances (frames,)."""
     vectors, codebook = vectors.astype(float), codebook.astype(float)
     distances = (vectors**2).sum(1)[:, None] + (codebook**2).sum(1) - 2 * vectors @ codebook.T
     return np.argsort(distances, axis=1, kind="stable")[:, :keep], distances.min(1)
 
 
 def accumulate(terms: Array, weights: Array) -> tuple[float, float]:
+    """The accumulator's sum and weight after these terms and weights (frames,), with its limits and its halving."""
     totals, start = np.zeros(2), 0
     limit = C.ACCUMULATOR_TERM_LIMIT
     clipped = np.c_[terms.clip(-limit, limit), weights.clip(1, limit)]
@@ -225,10 +241,12 @@ def accumulate(terms: Array, weights: Array) -> tuple[float, float]:
 
 
 def z_normalised(total: float, weight: float, parameters: Arrays) -> float:
+    """The Q10 score that Z-norm makes of an accumulator's ratio, by a model's `centre_q16` and `scale_q10`."""
     return saturated(
         rounded((divide(total, weight, 16) - int(parameters["centre_q16"])) * int(parameters["scale_q10"]), 10)
     )
 
 
 def decision(recipe: Struct, raw_score_q10: float, duration_penalty_q10: int, frames: int) -> float:
+    """The final Q10 score, which is the matcher's less the duration penalty for `frames` frames of speech."""
     return saturated(raw_score_q10 - duration_penalty_q10 * max(recipe["ample_frames"] - frames, 0) // frames)

@@ -16,25 +16,29 @@ WHITE_NOISE = 2.0**-C.LPC_NOISE_SHIFT  # the share of a frame's energy that line
 
 
 def dc(samples: Array) -> Array:
+    """Subtracts the running DC offset from samples."""
     return samples - dc_offsets(samples, lambda step, shift: step / 2**shift) / 256
 
 
 def window(analysis: Analysis, samples: Array) -> Array:
+    """Pre-emphasises and windows samples, and gives frames (frames, frame)."""
     frames = frames_of(samples, analysis.frame, analysis.hop)
     return (frames[:, 1:] - analysis.pre_emphasis * frames[:, :-1]) * analysis.taper()
 
 
 def fft(analysis: Analysis, windowed: Array) -> Array:
+    """The power spectra (frames, fft / 2 + 1) of windowed frames."""
     return np.abs(np.fft.rfft(windowed, analysis.fft)) ** 2
 
 
 def mel(analysis: Analysis, power: Array) -> Array:
-    """The natural log of each band, then of their sum."""
+    """The natural log (frames, bands + 1) of the energy in each mel band, and then of their sum."""
     energies = power[:, :-1] @ analysis.mel_filters().T + 1e-9
     return np.log(np.c_[energies, energies.sum(1)])
 
 
 def mask(logs: Array) -> Array:
+    """Turns down each band of natural logs (frames, bands + 1) that is not well above its past."""
     bands, share = logs[:, :-1], 2.0**-C.MASK_MEMORY_SHIFT
     clear, most = (log_q10 / 1024 * np.log(2) for log_q10 in (C.MASK_CLEAR_Q10, C.MASK_MOST_Q10))
     past = scipy.signal.lfilter([0, share], [1, share - 1], bands - bands[:1], axis=0) + bands[:1]
@@ -42,17 +46,18 @@ def mask(logs: Array) -> Array:
 
 
 def relative(analysis: Analysis, logs: Array) -> Array:
-    """Each band's log less the strongest's, raised to the floor."""
+    """Each band's natural log less the strongest's, raised to the floor, as (frames, bands)."""
     bands = logs[:, :-1]
     return np.maximum(bands - bands.max(1, keepdims=True), -analysis.floor_db / 10 * np.log(10))
 
 
 def cepstrum(analysis: Analysis, logs: Array) -> Array:
+    """The mel cepstra (frames, cepstra) of natural logs (frames, bands + 1)."""
     return relative(analysis, logs) @ analysis.dct().T
 
 
 def lpc(windowed: Array, order: int) -> Array:
-    """(frames, order), by Levinson and Durbin's recursion."""
+    """The predictor coefficients (frames, order) of windowed frames, by Levinson and Durbin's recursion."""
     lags = np.array([np.vecdot(windowed[:, lag:], windowed[:, : windowed.shape[1] - lag]) for lag in range(order + 1)])
     a, error = np.zeros((order, len(windowed))), lags[0] * (1 + WHITE_NOISE) + 1e-9
     for m in range(order):
@@ -63,6 +68,7 @@ def lpc(windowed: Array, order: int) -> Array:
 
 
 def lpcc(a: Array) -> Array:
+    """The cepstra (frames, order) of the all-pole models with these predictor coefficients (frames, order)."""
     c = a.copy()
     for n in range(a.shape[1]):
         c[:, n] += (c[:, :n] * a[:, :n][:, ::-1]) @ np.arange(1, n + 1) / (n + 1)
@@ -70,6 +76,7 @@ def lpcc(a: Array) -> Array:
 
 
 def cmn(statics: Array, usual: Array) -> Array:
+    """Subtracts from statics (frames, statics) the running mean of the earlier frames, which starts at `usual`."""
     mean, statics = usual[: statics.shape[1]].astype(float), statics.copy()
     for n, values in enumerate(statics):
         values -= mean
@@ -78,7 +85,7 @@ def cmn(statics: Array, usual: Array) -> Array:
 
 
 class Trace(NamedTuple):
-    """From `cepstra` on, in the C's units."""
+    """What each stage of the front end made of one clip. From `cepstra` on, the arrays are in the C's units."""
 
     cleaned: Array
     windowed: Array
@@ -90,7 +97,7 @@ class Trace(NamedTuple):
 
 
 def trace(front_end: FrontEnd, samples: Array, voiced: Array) -> Trace:
-    """The whole front end. `voiced` is the fixed-point speech detector's decision at each frame."""
+    """Runs the whole front end on samples. `voiced` (frames,) is the fixed-point VAD's decision at each frame."""
     recipe, analysis, layout = front_end.recipe, front_end.recipe.analysis, front_end.bare["layout"]
     cleaned = dc(samples) if analysis.dc_removal else samples.astype(float)
     windowed = window(analysis, cleaned)

@@ -14,6 +14,7 @@ def _held(value: Array) -> Array:
 
 
 def autocorrelation(windowed: Array, order: int) -> Array:
+    """The lags (order + 1, frames) of windowed frames (frames, frame), scaled so that the first fills 31 bits."""
     products = (pad_to_even(windowed[:, lag:] * windowed[:, : windowed.shape[1] - lag]) for lag in range(order + 1))
     lags = np.array([rounded(terms[:, ::2] + terms[:, 1::2], C.LPC_LAG_SHIFT).sum(1) for terms in products])
     lags[0] += floored(lags[0], C.LPC_NOISE_SHIFT)
@@ -21,6 +22,7 @@ def autocorrelation(windowed: Array, order: int) -> Array:
 
 
 def levinson_durbin_q25(lags: Array) -> Array:
+    """The Q25 predictor coefficients (order, frames). An order that would be unstable adds nothing."""
     a, error = np.zeros_like(lags), floored(lags[0], 1)
     for m in range(1, len(lags)):
         missed = floored(lags[m], 6)
@@ -37,6 +39,7 @@ def levinson_durbin_q25(lags: Array) -> Array:
 
 
 def cepstrum_q25(a: Array) -> Array:
+    """The Q25 cepstra (order, frames) of the all-pole models with these Q25 predictor coefficients."""
     weighted = np.zeros_like(a)
     for n in range(len(a)):
         total = mul_q31(a[n], (n + 1) * 2.0**25)
@@ -48,6 +51,6 @@ def cepstrum_q25(a: Array) -> Array:
 
 
 def predicted_q11(windowed: Array, lpc: int, lpcc: int) -> Array:
-    """(frames, lpc + lpcc)."""
+    """The Q11 LPC and then the LPCC (frames, lpc + lpcc) of windowed frames (frames, frame)."""
     a = levinson_durbin_q25(autocorrelation(windowed, max(lpc, lpcc)))
     return rounded(np.vstack([a[:lpc], cepstrum_q25(a[:lpcc])]).T, 14).clip(-32767, 32767)

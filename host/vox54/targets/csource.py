@@ -13,7 +13,7 @@ LINE = 116
 
 
 def string_literal(text: str) -> str:
-    """UTF-8, with every byte escaped that could end the string, or make a comment or a trigraph."""
+    """Quotes text as UTF-8, with every byte escaped that could end the string, or make a comment or a trigraph."""
     return (
         '"' + "".join(chr(b) if chr(b) in " -._" or bytes([b]).isalnum() else f"\\{b:03o}" for b in text.encode()) + '"'
     )
@@ -57,7 +57,7 @@ def _array(name: str, array: Array) -> str:
 
 
 def initialiser(array: Array) -> str:
-    """In aligned columns. Each row of a matrix starts a line."""
+    """Writes an integer array between braces, in aligned columns. Each row of a matrix starts a line."""
     digits, rows = max(len(str(array.min())), len(str(array.max()))), np.atleast_2d(array)
     per_line = math.ceil(rows.shape[1] / math.ceil(rows.shape[1] / (LINE // (digits + 2))))
     lines = [row[at : at + per_line] for row in rows.tolist() for at in range(0, len(row), per_line)]

@@ -7,6 +7,8 @@ from vox54.base.errors import Vox54Error
 
 @dataclass(frozen=True)
 class Board:
+    """A C54x on its starter kit: its speed, its memory, its codec, and the libraries that a project links."""
+
     name: str
     mips: int
     low_ram_end: int  # the RAM from 80h, which holds both code and data
@@ -18,10 +20,11 @@ class Board:
 
     @property
     def number(self) -> int:
+        """The chip's part number, such as 5416, which the firmware tests."""
         return int(self.name[1:])
 
     def codec_rate(self, rate: int) -> int:
-        """The lowest that loses nothing of a recipe's."""
+        """The codec's lowest rate, in Hz, that is at least a recipe's `rate`."""
         if rate > max(self.rates):
             raise Vox54Error(
                 f"the {self.name}'s codec runs at up to {max(self.rates)} Hz, and the recipe needs {rate} Hz;"

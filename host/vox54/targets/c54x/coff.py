@@ -28,6 +28,8 @@ SYMBOL = struct.Struct("<8sIh2xBB")
 
 @dataclass(frozen=True)
 class Section:
+    """A run of 16-bit words that is loaded at one address."""
+
     name: str
     page: int  # 0 is program memory, 1 data, 2 I/O
     address: int
@@ -36,6 +38,8 @@ class Section:
 
 @dataclass(frozen=True)
 class Program:
+    """A linked program: the address at which it starts, what it loads, and the value of each symbol."""
+
     entry: int
     sections: list[Section]
     symbols: dict[str, int]
@@ -46,11 +50,13 @@ class Program:
         return sorted(self.functions)
 
     def function_at(self, address: int) -> str | None:
+        """The name of the last function that starts at or before an address, or None if there is none."""
         place = bisect_right(self._starts, address)
         return self.functions[self._starts[place - 1]] if place else None
 
 
 def read_program(path: Path) -> Program:
+    """Reads a linked COFF file. One that is damaged, unlinked or for another chip raises a Vox54Error."""
     try:
         with path.open("rb") as file:
             return _parse(file.read(MAX_BYTES + 1))

@@ -15,14 +15,17 @@ OFF_CHIP_SLOWDOWN = 2  # with one wait state
 
 
 def code_words(sources: Iterable[Path]) -> int:
-    """From a count of statements, conditions and operator calls."""
+    """Estimates the program words of these C files, from a count of statements, conditions and operator calls.
+
+    A matcher's few lines for loading a model are left out.
+    """
     scoring = (path.read_text(encoding="utf-8").partition("#if VOX54_LOADS_MODELS")[0] for path in sources)
     text = re.sub(r"/\*.*?\*/", "", "".join(scoring), flags=re.DOTALL)
     return WORDS_PER_OPERATION * len(re.findall(r";|\bif\b|\bfx_\w+\(", text))
 
 
 def stack_words(system: System) -> int:
-    """The calls, and the scratch arrays of the stage that has the most."""
+    """Estimates the words of stack for the calls, and for the scratch arrays of the stage that has the most."""
     recipe, units = system.recipe, system.struct["extras"]["units"]
     return 512 + max(
         6 * recipe.order, 3 * recipe.unprojected_width * bool(recipe.pca), 4 * units + 2 * recipe.width * bool(units)
@@ -30,7 +33,7 @@ def stack_words(system: System) -> int:
 
 
 def cycles(system: System, resampling_filter: Struct | None) -> dict[str, int]:
-    """By stage, for a frame of speech and one speaker."""
+    """Estimates each stage's cycles for one frame of speech and one speaker."""
     recipe, analysis, order = system.recipe, system.recipe.analysis, system.recipe.order
     passes = round(math.log(analysis.fft / analysis.seed, 4))
     rows_per_output = 0 if resampling_filter is None else 1 + (resampling_filter["step_q16"] % 2**16 > 0)

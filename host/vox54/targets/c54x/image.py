@@ -45,23 +45,27 @@ class Image(NamedTuple):
 
     @classmethod
     def of(cls, board: Board, recipe: Recipe) -> "Image":
+        """The image for this board that holds the recipe's matcher."""
         return cls(board, variant_for(recipe))
 
     @property
     def path(self) -> Path:
+        """Where its COFF file lies in the package."""
         suffix = "" if self.variant == CODEBOOK else f"-{self.variant.name}"
         return Path(__file__).parent / f"images/kernels-{self.board.name}{suffix}.out"
 
     @property
     def program(self) -> Program:
+        """Its words and symbols, which are read from the file once."""
         return _read(self.path)
 
     @property
     def stages(self) -> dict[str, str]:
+        """The stage that begins at each label, for the labels that this variant has."""
         return {label: stage for label, stage in STAGES.items() if label in self.program.symbols}
 
     def code_words(self) -> dict[str, int]:
-        """By stage."""
+        """The words of program memory that each stage takes."""
         [section], words = self.program.sections, dict.fromkeys(self.stages.values(), 0)
         starts = sorted((self.program.symbols[label], stage) for label, stage in self.stages.items())
         ends = [*(start for start, _ in starts[1:]), section.address + len(section.words)]

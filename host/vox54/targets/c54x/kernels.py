@@ -42,6 +42,7 @@ class Kernels:
         return self.claims + self.plan.claim_words * number + nested_offsets(assembly_type("vox54_claim"))[name]
 
     def call(self, function: str, *arguments: int) -> int:
+        """Calls a function of vox54.h, named without its prefix, on word arguments. Returns accumulator A."""
         self._enter("resampler" if "resample" in function else "control", None)
         self.machine.cycle_limit = self.machine.cycles + CYCLES_PER_CALL
         result = self.machine.call(f"vox54_c54x_{function}", *arguments)
@@ -49,13 +50,14 @@ class Kernels:
         return result
 
     def start(self) -> None:
+        """Starts the resampler and the verifier. It raises a SimulationError if the assembly refuses either."""
         rate = split_longs(self.plan.codec_rate).tolist()
         resampling = self.call("start_resampler", self.resampler, self.filter, self.recipe, *rate)
         if not resampling or not self.call("start", self.verifier, self.recipe, self.claims, len(self.plan.models)):
             raise SimulationError("the assembly refused the recipe or a model")
 
     def listen(self, samples: Words) -> None:
-        """Up to a chunk of the codec's samples."""
+        """Resamples and hears up to one chunk of int16 samples at the codec's rate."""
         self.machine.write(self.chunk, samples)
         count = self.call("resample", self.resampler, self.chunk, len(samples))
         self._taps["resampler"].append(self.machine.read(self.chunk, count))
@@ -67,7 +69,7 @@ class Kernels:
         return {stage: np.concatenate(parts) for stage, parts in taps.items()}
 
     def outcome(self, number: int) -> dict[str, int]:
-        """The fields of vox54_outcome, for one model."""
+        """The fields of vox54_outcome for the model with this index, as the chip works them out."""
         claim = self.claims + self.plan.claim_words * number
         results = [self.call(function, self.verifier, claim) for function in ("score_q10", "decide")]
         words = np.array(results).astype(np.int16).tolist()  # of a 16-bit result, C takes only the low word
@@ -86,14 +88,14 @@ class Kernels:
         bit_reversed = np.array([int(f"{n:0{analysis.fft.bit_length() - 1}b}"[::-1], 2) for n in range(analysis.frame)])
         symbols = self.machine.program.symbols
 
-        def read(symbol: str, count: int, offset: int = 0) -> Words:
-            return self.machine.read(self.verifier + symbols[symbol] + offset, count)
+        def read(symbol: str, count: int) -> Words:
+            return self.machine.read(self.verifier + symbols[symbol], count)
 
         def tap(stage: str, words: Callable[[], Array]) -> Callable[[], None]:
             return lambda: self._taps[stage].append(words())
 
         def tap_cepstra() -> None:
-            self._taps["cepstrum"].append(read("NEWEST", analysis.cepstra, symbols["slot_cepstra"]))
+            self._taps["cepstrum"].append(read("CEPSTRA", analysis.cepstra))
             self._taps["speech"].append(np.zeros(1, np.int16))
 
         def tap_vector() -> None:

@@ -61,24 +61,28 @@ class Machine:
 
     @property
     def cycles(self) -> int:
+        """How many clock cycles the chip has run since its reset."""
         return self.cpu.cycles
 
     def write(self, address: int, words: Array | Sequence[int], page: int = DATA) -> None:
+        """Stores 16-bit words from an address on, in the page PROGRAM, DATA or PORTS."""
         bits = np.asarray(words).astype(np.uint16).ravel()
         lib.c54x_load(self.cpu, page, address, ffi.from_buffer("uint16_t[]", bits), len(bits))
 
     def read(self, address: int, count: int, page: int = DATA) -> Words:
+        """Gives `count` int16 words from an address on, in the page PROGRAM, DATA or PORTS."""
         if page == DATA and address + count <= self.board.low_ram_end:
             return self.data[address : address + count].copy()
         return np.array([lib.c54x_word(self.cpu, page, address + n)[0] for n in range(count)]).astype(np.int16)
 
     def hook(self, address: int, action: Callable[[], bool | None]) -> None:
+        """Has `action` called whenever the instruction at this program address is about to run."""
         address %= lib.C54X_PROGRAM_WORDS
         self._hooks[address] = action
         self.cpu.breakpoints[address] = 1
 
     def run(self) -> None:
-        """Until a hook ends it, or the program halts."""
+        """Runs until a hook ends the run, or the program halts. A fault raises a SimulationError."""
         while (stop := lib.c54x_run(self.cpu, self.cycle_limit)) == lib.C54X_BREAKPOINT:
             if self._hooks[self.cpu.pc]():
                 return
@@ -119,6 +123,7 @@ class Machine:
         return dict(totals.most_common())
 
     def forget_cycles_by_function(self) -> None:
+        """Starts the count of each function's cycles afresh. The total in `cycles` goes on."""
         np.frombuffer(ffi.buffer(self.cpu.cycles_at), np.uint64)[:] = 0
 
     def _instruction(self, address: int) -> str:

@@ -39,6 +39,8 @@ LINK_WORDS, LINK_STACK = 700, 256  # two frames, two keys and the structs around
 
 @dataclass(frozen=True)
 class Range:
+    """One line of the linker's memory map, with its origin and its length in words."""
+
     name: str
     page: int  # 0 is program memory, 1 is data
     origin: int
@@ -51,6 +53,8 @@ def _rounded_up(words: int, multiple: int) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Plan:
+    """The memory of one export on one board. Sizes and addresses count 16-bit words."""
+
     board: Board
     system: System
     models: Mapping[str, Struct]  # by name
@@ -59,19 +63,22 @@ class Plan:
 
     @classmethod
     def of(cls, board: Board, system: System, models: Mapping[str, Struct], assembly: bool = True) -> "Plan":
-        """With the assembly if it is wanted and can run the recipe."""
+        """Plans an export with the assembly, if that is wanted and can run the recipe."""
         return cls(board, system, models, assembly and not beyond_assembly(board, system.recipe))
 
     @property
     def image(self) -> Image:
+        """The assembled variant that holds the recipe's matcher."""
         return Image.of(self.board, self.system.recipe)
 
     @property
     def codec_rate(self) -> int:
+        """The rate in Hz at which the board's codec must run."""
         return self.board.codec_rate(self.system.rate)
 
     @property
     def resampling_filter(self) -> Struct | None:
+        """The vox54_filter from the codec's rate to the recipe's, or None if they are equal."""
         return filter_struct(self.codec_rate, self.system.rate)
 
     @property
@@ -86,10 +93,12 @@ class Plan:
 
     @property
     def stack_words(self) -> int:
+        """The words to reserve for the stack. For compiled C this is an estimate."""
         return (256 if self.assembly else estimates.stack_words(self.system)) + LINK_STACK * bool(self.door)
 
     @property
     def heap_words(self) -> int:
+        """The words of heap off the chip, which only the C5402's board library needs."""
         return 0 if self.board.upper_ram else OFF_CHIP_HEAP
 
     @property
@@ -111,6 +120,7 @@ class Plan:
 
     @property
     def claim_words(self) -> int:
+        """The words of one vox54_claim, which is smaller with the assembly."""
         return layout_of(assembly_type("vox54_claim")).words if self.assembly else self._sizes_in_c["claim"]
 
     @property
@@ -120,6 +130,7 @@ class Plan:
 
     @property
     def data_origin(self) -> int:
+        """The first address after the code and the start-up tables in low RAM."""
         return self._kernels_end + self.board.upper_ram * (STARTUP_TABLES + self.door)
 
     @cached_property
@@ -165,27 +176,31 @@ class Plan:
 
     @property
     def spare_words(self) -> int:
-        """Negative if it does not fit."""
+        """The words of data memory left on the chip. The count is negative if the export does not fit."""
         return self._ceiling - self._needed
 
     @property
     def state_end(self) -> int:
+        """The address after the state. It is as high as it can be without taking from the recording needlessly."""
         return min(self._ceiling, max(UPPER_HALF, _rounded_up(self._needed + SPARE, ALIGNMENT)))
 
     @property
     def state_origin(self) -> int:
+        """The address of the verifier, which the resampler follows."""
         return self.state_end - self._state_words
 
     @property
     def recording_origin(self) -> int:
+        """The address of the buffer that the firmware records into."""
         return max(UPPER_HALF, self.state_end)
 
     @property
     def recording_words(self) -> int:
+        """The size of that buffer, which a 16-bit int must be able to count."""
         return min(TOP - self.recording_origin, 32767)
 
     def ranges(self) -> list[Range]:
-        """For the linker. Off the C5402, code and data get different addresses, in case they share one RAM."""
+        """The memory map for the linker. Off the C5402, code and data lie apart, in case they share one RAM."""
         resampler_origin, heap_origin = self.state_origin + self.state["verifier"], UPPER_HALF - self.heap_words
         compiled = (FAR_CODE, FAR_CODE + UPPER_HALF) if self.board.upper_ram else (self.board.low_ram_end, heap_origin)
         bounds = [
@@ -202,6 +217,7 @@ class Plan:
         return [Range(name, page, start, end - start) for name, page, start, end in bounds if end > start]
 
     def items(self) -> list[Item]:
+        """Each part that takes memory, with its size, for `vox54 profile`."""
         cold = "program" if self.board.upper_ram else "off-chip"
         core = [
             path for path in core_sources(self.system.recipe) if path.suffix == ".c" or path.parent.name == "kernels"
@@ -231,6 +247,7 @@ class Plan:
         return min(most, self.system.matcher.joint_limit or most)
 
     def require_fit(self) -> None:
+        """Raises a Vox54Error that says what would fit, unless this export does."""
         if self.spare_words >= 0:
             return
         cures = []

@@ -16,7 +16,7 @@ from vox54.targets.results import Stage
 
 
 def cycles_by_stage(plan: Plan) -> dict[str, int]:
-    """The assembly is simulated on the known-answer test's signal. Compiled C can only be estimated."""
+    """Each stage's cycles in the worst frame of the known-answer test. For compiled C they are estimates."""
     if not plan.assembly:
         slowdown = 1 if plan.board.upper_ram else estimates.OFF_CHIP_SLOWDOWN
         return {
@@ -28,7 +28,7 @@ def cycles_by_stage(plan: Plan) -> dict[str, int]:
 
 
 def profile_on(board: Board, system: System, assembly: bool) -> Profile:
-    """With the largest model that the recipe makes."""
+    """Finds the cycles and the words that a system needs on a board, with the largest model that it makes."""
     plan = Plan.of(board, system, {"speaker": system.largest_model()}, assembly)
 
     words, basis = (plan.image.code_words(), "simulated") if plan.assembly else ({}, "estimated")

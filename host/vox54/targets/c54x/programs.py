@@ -103,7 +103,7 @@ class _StandIn:
 def simulate_firmware(
     board: Board, speaker: Speaker, load: Loader, path: PathLike, cycle_limit: int | None
 ) -> Simulation:
-    """`load` gives the audio at a rate. The verdict and score are compared with the native build's."""
+    """Verifies a clip with a user's linked firmware, and compares its verdict and score with the native build's."""
     machine = _machine(board, path, FIRMWARE_CYCLES if cycle_limit is None else cycle_limit)
     if missing := [name for name in (*BOARD_FUNCTIONS, "_vox54_roster") if name not in machine.program.symbols]:
         raise Vox54Error(f"{path} has no {missing[0]}, so it is not vox54's firmware; run it without NAME and AUDIO")

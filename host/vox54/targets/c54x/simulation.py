@@ -27,6 +27,8 @@ CHUNKS_A_BLOCK = 200  # are compared at a time
 
 @dataclass(frozen=True)
 class Comparison:
+    """How many words of each stage were compared with the native build's, and how many of them differed."""
+
     words: Counter[str]
     mismatches: Counter[str]
     worst_frame: dict[str, int]  # cycles by stage
@@ -34,7 +36,7 @@ class Comparison:
 
 
 def compare(kernels: Kernels, samples: Words) -> Comparison:
-    """Runs an attempt on the codec's `samples`, on the simulator and natively."""
+    """Runs one attempt on int16 samples at the codec's rate, both on the simulator and natively."""
     plan, analysis = kernels.plan, kernels.plan.system.recipe.analysis
     session = native.Session(plan.system.struct, list(plan.models.values()))
     resampled, heard = native.resample(plan.resampling_filter, samples), 0
@@ -73,6 +75,7 @@ def compare(kernels: Kernels, samples: Words) -> Comparison:
 
 
 def mips(system: System, cycles_per_frame: int) -> float:
+    """The millions of cycles a second that the chip needs, if every frame takes so many cycles."""
     return round(cycles_per_frame * system.rate / system.recipe.analysis.hop / 1e6, 2)
 
 
@@ -88,7 +91,7 @@ def _plan_for(board: Board, speaker: Speaker) -> Plan:
 
 
 def simulate(board: Board, speaker: Speaker, load: Loader) -> Simulation:
-    """`load` gives the audio at a rate."""
+    """Verifies a clip with the assembly that ships, and compares every stage with the native build's."""
     plan = _plan_for(board, speaker)
     if len(samples := load(plan.codec_rate)) > MAX_SECONDS * plan.codec_rate:
         raise Vox54Error(f"simulate takes up to {MAX_SECONDS // 60} minutes of audio; give it less")
