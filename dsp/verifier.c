@@ -58,7 +58,7 @@ VOX54_API int vox54_step(vox54_verifier *verifier, const fx_word *samples, int c
         vox54_remember(&verifier->history, &verifier->analyser.frames[f]);
         if (extras->sdc.n > 0 && verifier->history.filled == VOX54_SPAN)
             vox54_shift_deltas(verifier->past_deltas, &extras->sdc, &verifier->history);
-        verifier->voiced[f] = vox54_is_voiced(&verifier->vad, recipe, &verifier->history);
+        verifier->voiced[f] = vox54_run_vad(&verifier->vad, recipe, &verifier->history);
         if (verifier->voiced[f])
             vox54_make_vector(verifier, verifier->vectors + vectors++ * vox54_unprojected_width(recipe));
     }

@@ -72,7 +72,7 @@ static void weigh_evidence(vox54_vad *vad, const vox54_recipe *recipe, const vox
 }
 
 /* Takes in the history's newest frame, and says whether its middle frame should be scored. */
-VOX54_API int vox54_is_voiced(vox54_vad *vad, const vox54_recipe *recipe, const vox54_history *history)
+VOX54_API int vox54_run_vad(vox54_vad *vad, const vox54_recipe *recipe, const vox54_history *history)
 {
     const vox54_frame *newest = history->frames + history->filled - 1;
 

@@ -38,7 +38,7 @@ typedef struct {
     const fx_word *scale_q12;               /* for each word of a vector, before any projection */
 } vox54_layout;
 
-/* The squared length of every codeword is below 2^29. search.c says what vectors can be searched for. */
+/* The squared length of every codeword is below 2^29. vox54_search.h says what vectors can be searched for. */
 typedef struct {
     fx_word size;  /* a multiple of 4 */
     fx_word width; /* even */

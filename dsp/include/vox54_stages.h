@@ -57,7 +57,7 @@ VOX54_API void vox54_shift_deltas(fx_word *past, const vox54_sdc *sdc, const vox
 VOX54_API void vox54_shifted_deltas(const fx_word *past, const vox54_sdc *sdc, fx_word *out);
 
 VOX54_API void vox54_start_vad(vox54_vad *vad);
-VOX54_API int vox54_is_voiced(vox54_vad *vad, const vox54_recipe *recipe, const vox54_history *history);
+VOX54_API int vox54_run_vad(vox54_vad *vad, const vox54_recipe *recipe, const vox54_history *history);
 VOX54_API int vox54_sounds_like_speech(const vox54_vad *vad);
 
 VOX54_API void vox54_start_cmn(vox54_cmn *cmn, const vox54_recipe *recipe);

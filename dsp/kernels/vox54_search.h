@@ -31,7 +31,7 @@ FX_INLINE void vox54_rank(fx_longs *costs, fx_longs *indices, int keep, fx_longs
 /* `registers` times FX_LANES vectors share each load of a codeword, and each FX_LANES have a `found` of their own.
  * With a `keep` of 0 it finds only the distances. */
 FX_INLINE void vox54_search(const vox54_codebook *book, const fx_word *vectors, int count, int keep, int registers,
-                      vox54_found *found)
+                            vox54_found *found)
 {
     fx_pairs vector[VOX54_MOST_REGISTERS][VOX54_VECTOR_PAIRS];
     fx_longs costs[VOX54_MOST_REGISTERS][VOX54_SHORTLIST], indices[VOX54_MOST_REGISTERS][VOX54_SHORTLIST];

@@ -42,11 +42,11 @@ def test_it_verifies_from_the_codec_until_there_is_ample_speech(people, read, tm
     clips = [*sorted((read / "test-5s/1255").iterdir())[:2], *sorted(read.glob("test-5s/*/*"))[::70]]
     for samples in [np.zeros(11 * codec_rate, np.int16), *(vox54.load(clip, to_rate=codec_rate) for clip in clips)]:
         verifier, heard = people.verifier(name), 0
-        bridge = filter_struct(codec_rate, verifier.rate)
+        resampling_filter = filter_struct(codec_rate, verifier.rate)
         for end in range(chunk, len(samples) + chunk, chunk):
             if verifier.heard_enough or not samples.any():
                 break
-            made = native.resample(bridge, samples[:end])
+            made = native.resample(resampling_filter, samples[:end])
             verifier.listen(made[heard:])
             heard = len(made)
         assert firmware("verify", 0, codec_rate, samples=samples) == as_printed(verifier.result())

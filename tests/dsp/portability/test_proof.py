@@ -18,7 +18,7 @@ EVA = (
 
 
 @pytest.fixture
-def doubts(needs, store, tmp_path):
+def alarms(needs, store, tmp_path):
     """Runs one part of the proof, and returns what Frama-C could not rule out."""
     needs(shutil.which("frama-c"), "Frama-C")
     store.export(tmp_path, speakers=["john"], target="c5402")
@@ -34,8 +34,8 @@ def doubts(needs, store, tmp_path):
 
 
 @pytest.mark.parametrize("part", re.findall(r"^void (prove_\w+)", PROOF.read_text(), re.MULTILINE))
-def test_there_is_no_alarm(doubts, part):
-    assert doubts(part) == []
+def test_there_is_no_alarm(alarms, part):
+    assert alarms(part) == []
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def test_there_is_no_alarm(doubts, part):
         ("dc.c", "fx_round(dc->average_q8, 8)", "dc->average_q8 * 256", "prove_dc", "signed overflow"),
     ],
 )
-def test_a_planted_fault_raises_one(doubts, tmp_path, file, right, wrong, part, alarm):
+def test_a_planted_fault_raises_one(alarms, tmp_path, file, right, wrong, part, alarm):
     source = tmp_path / "vox54_core" / file
     source.write_text(source.read_text().replace(right, wrong))
-    assert any(alarm in text for _, text, _ in doubts(part))
+    assert any(alarm in text for _, text, _ in alarms(part))
