@@ -67,4 +67,7 @@
 #define VOX54_HYBRID_NN_MOST_ACTIVE_Q8 4095
 #define VOX54_NEURAL_EMBEDDING_BITS 11   /* of a magnitude: with up to 128 values, the length is below 2^15 */
 
+/* The link. */
+#define VOX54_WAIT_SECONDS 1 /* for a reply */
+
 #endif

@@ -13,7 +13,6 @@
 #define VOX54_TAG_BYTES 16
 #define VOX54_BODY_BYTES 240
 #define VOX54_FRAME_BYTES (1 + VOX54_BODY_BYTES + VOX54_TAG_BYTES + 2)
-#define VOX54_WAIT_SECONDS 1
 
 #define VOX54_MODEL_MEMBER(id, name, model) model name;
 

@@ -28,10 +28,9 @@ if TYPE_CHECKING:
     from vox54.evaluation.studies import study
     from vox54.evaluation.studies.results import Study
     from vox54.evaluation.trials import Evaluation, evaluate
-    from vox54.targets.c54x.profiling import Profile, profile
-    from vox54.targets.c54x.programs import Run, run_program
-    from vox54.targets.c54x.simulation import Simulation
     from vox54.targets.export import export_recorder
+    from vox54.targets.measuring import profile, run_program
+    from vox54.targets.results import Profile, Run, Simulation
     from vox54.verification.background import build_background
 
 # These load on first use, so that `vox54 verify` does not wait for them.
@@ -41,11 +40,11 @@ _LAZY = {
     "check": "evaluation.checking",
     "Evaluation": "evaluation.trials",
     "evaluate": "evaluation.trials",
-    "Profile": "targets.c54x.profiling",
-    "profile": "targets.c54x.profiling",
-    "Run": "targets.c54x.programs",
-    "run_program": "targets.c54x.programs",
-    "Simulation": "targets.c54x.simulation",
+    "Profile": "targets.results",
+    "profile": "targets.measuring",
+    "Run": "targets.results",
+    "run_program": "targets.measuring",
+    "Simulation": "targets.results",
     "export_recorder": "targets.export",
     "Server": "access.link.server",
     "Unit": "access.link.unit",

@@ -14,7 +14,7 @@ from vox54.base.arrays import Array, Words, checked_words, pad_to_even
 from vox54.base.errors import Vox54Error
 from vox54.core.structs import Struct
 
-# The constants of vox54_constants.h, vox54_limits.h and fx_polynomials.h, and the verdicts, without VOX54_ or FX_.
+# The constants of vox54_constants.h, vox54_limits.h and fx_polynomials.h, and the enums, without VOX54_ or FX_.
 CONSTANTS = SimpleNamespace(
     **{n.split("_", 1)[1]: getattr(lib, n) for n in dir(lib) if n.startswith(("VOX54_", "FX_"))}
 )

@@ -1,4 +1,4 @@
-"""The chip's resampler, for a codec that lacks the recipe's rate: the filter that dsp/resampler.c runs."""
+"""The chip's resampler, for a codec that lacks the recipe's rate: the filter that dsp/frontend/resampler.c runs."""
 
 import math
 from functools import cache

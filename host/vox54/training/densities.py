@@ -12,6 +12,7 @@ import numpy as np
 
 from vox54.base.arrays import Array
 from vox54.core.layers import FEATURE_LIMIT
+from vox54.core.native import CONSTANTS
 from vox54.reference.operators import exp2_q21, log2_q10, rounded
 
 LEAST_STD = 64  # a quarter of the usual; no density collapses below it
@@ -91,7 +92,7 @@ class GeneralizedGamma(Family):
     a: Array
     c_q12: Array
 
-    LEAST_LOG_Q10 = -6 * 1024
+    LEAST_LOG_Q10 = CONSTANTS.GAMMA_LEAST_LOG_Q10
     LOCATIONS = 64, 256, 640, 1536  # below the least value seen
     SHAPES = 0.5, 1, 1.5, 2, 3, 4
     limits = 2**14, -LEAST_LOG_Q10

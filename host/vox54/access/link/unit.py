@@ -24,9 +24,17 @@ from vox54.recipes.files import DEFAULT
 from vox54.systems.system import System
 from vox54.verification.listening import meter
 
-WAIT_SECONDS = 1  # as in dsp/link/vox54_door.h
+WAIT_SECONDS = native.CONSTANTS.WAIT_SECONDS
 TAKE_SECONDS = 5
-OUTCOMES = {0: "opened", 1: "denied", 3: "no-speech", 4: "enrolled", 5: "no-link", 6: "wrong-model", 7: "unit-fault"}
+OUTCOMES = {
+    native.CONSTANTS.OPENED: "opened",
+    native.CONSTANTS.DENIED: "denied",
+    native.CONSTANTS.TOO_LITTLE_SPEECH: "no-speech",
+    native.CONSTANTS.ENROLLED: "enrolled",
+    native.CONSTANTS.NO_LINK: "no-link",
+    native.CONSTANTS.WRONG_MODEL: "wrong-model",
+    native.CONSTANTS.UNIT_FAULT: "unit-fault",
+}
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,7 @@ from vox54.targets.c54x.kernels import Kernels
 from vox54.targets.c54x.memory import TOP, Plan
 from vox54.targets.c54x.simulation import compare, mips
 from vox54.targets.c54x.variants import beyond_assembly
-from vox54.targets.measuring import profile as profile  # for vox54/__init__.py
-from vox54.targets.results import Profile as Profile
-from vox54.targets.results import Stage
+from vox54.targets.results import Profile, Stage
 
 
 def cycles_by_stage(plan: Plan) -> dict[str, int]:

@@ -15,9 +15,7 @@ from vox54.targets.c54x.boards import Board
 from vox54.targets.c54x.coff import read_program
 from vox54.targets.c54x.machine import Machine, SimulationError
 from vox54.targets.c54x.simulation import mips
-from vox54.targets.measuring import run_program as run_program  # for vox54/__init__.py
-from vox54.targets.results import Run as Run
-from vox54.targets.results import Simulation
+from vox54.targets.results import Run, Simulation
 from vox54.verification.speakers import Speaker
 
 PROGRAM_CYCLES = 200_000_000

@@ -16,7 +16,7 @@ from vox54.targets.c54x.boards import Board
 from vox54.targets.c54x.kernels import OUTCOME, Kernels
 from vox54.targets.c54x.memory import Plan
 from vox54.targets.c54x.variants import beyond_assembly
-from vox54.targets.results import Simulation as Simulation
+from vox54.targets.results import Simulation
 from vox54.verification.speakers import Speaker
 
 MAX_SECONDS = 600
