@@ -86,8 +86,9 @@ def readers(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def attempts(readers):
-    """Two clips of the reader `a`, and two of each of the others."""
-    return [clip for person in sorted(readers.glob("test/*")) for clip in sorted(person.iterdir())[:2]]
+    """A clip that `a` enrolled on, two new clips of each reader, and any of the corpora's in noisy rooms."""
+    clips = [clip for person in sorted(readers.glob("test/*")) for clip in sorted(person.iterdir())[:2]]
+    return [min((readers / "enroll/a").iterdir()), *clips, *sorted(SPEECH.glob("read/test-room/*/*"))[::40]]
 
 
 @pytest.fixture(scope="session")

@@ -22,8 +22,8 @@ def assert_exact(found):
 
 
 @pytest.mark.parametrize("recipe", RATES)
-def test_on_speech_longer_than_a_tally(shared, recipe):
-    found = vox54.check(shared / "speech/lossless", recipe=recipe)
+def test_on_speech_longer_than_an_accumulator(readers, recipe):
+    found = vox54.check(readers / "minutes", recipe=recipe)
     assert_exact(found)
     assert [stage.name for stage in found.stages] == STAGES
     assert found.stages[-2].words > bit_true.ACCUMULATOR_FRAMES * (38 if recipe == "vq" else 18)

@@ -1,7 +1,7 @@
 /* The instruction set: a row for each form in SPRU172C. The first row that matches a word is its meaning.
  *
  * A pattern gives the bits, with a letter for each field of c54x_instruction. The syntax is filled in by
- * host/vox54/c54x/disassembly.py.
+ * host/vox54/targets/c54x/disassembly.py.
  */
 
 enum {

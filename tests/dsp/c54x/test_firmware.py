@@ -12,7 +12,7 @@ from vox54.cli.common import STATUS
 from vox54.core import native
 from vox54.frontend.resampling import filter_struct
 
-CODECS = [("c5402", "1255", 16000), ("c5416", "1255", 12000), ("c5402", "plain", 16000), ("c5416", "plain", 12000)]
+CODECS = [("c5402", "a", 16000), ("c5416", "a", 12000), ("c5402", "plain", 16000), ("c5416", "plain", 12000)]
 
 
 def built(folder, target, flags=SANITIZED):
@@ -35,11 +35,11 @@ def as_printed(result):
 
 
 @pytest.mark.parametrize(("target", "name", "codec_rate"), CODECS)
-def test_it_verifies_from_the_codec_until_there_is_ample_speech(people, read, tmp_path, target, name, codec_rate):
+def test_it_verifies_from_the_codec_until_there_is_ample_speech(people, attempts, tmp_path, target, name, codec_rate):
     people.export(tmp_path, speakers=[name], target=target)
     firmware, verdicts = built(tmp_path, target), set()
     chunk = int(re.search(r"VOX54_CHUNK (\d+)", (tmp_path / "vox54_target.h").read_text())[1])
-    clips = [*sorted((read / "test-5s/1255").iterdir())[:2], *sorted(read.glob("test-5s/*/*"))[::70]]
+    clips = attempts[::2]
     for samples in [np.zeros(11 * codec_rate, np.int16), *(vox54.load(clip, to_rate=codec_rate) for clip in clips)]:
         verifier, heard = people.verifier(name), 0
         resampling_filter = filter_struct(codec_rate, verifier.rate)
@@ -57,13 +57,13 @@ def test_it_verifies_from_the_codec_until_there_is_ample_speech(people, read, tm
     )
 
 
-def test_people_enrol_through_the_board_and_it_gives_the_score_of_the_pc(cli, read, tmp_path):
+def test_people_enrol_through_the_board_and_it_gives_the_score_of_the_pc(cli, readers, tmp_path):
     assert cli("export", "-o", "door", "--target", "c5402", "--recorder")[0] == 0
     recorder = built(tmp_path / "door", "c5402")
     (tmp_path / "takes").mkdir()
-    for number, speech in enumerate(np.array_split(vox54.load(read / "enroll/1255", to_rate=16000), 12)):
+    for number, speech in enumerate(np.array_split(vox54.load(readers / "enroll/a", to_rate=16000), 12)):
         assert recorder("record", f"takes/{number}.dat", 16000, samples=speech)[1][-1] == "recorded"
-    recorder("record", "attempt.dat", 16000, samples=vox54.load(read / "test-5s/1255", to_rate=16000))
+    recorder("record", "attempt.dat", 16000, samples=vox54.load(readers / "test/a", to_rate=16000))
     assert recorder("replay", 0, "attempt.dat") == (2, ["ready", "listening", "bad-request"])
 
     assert cli("enroll", "ada", "takes")[0] == cli("export", "-o", "door", "--target", "c5402")[0] == 0

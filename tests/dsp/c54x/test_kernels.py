@@ -68,10 +68,10 @@ def test_the_assembler_stops_at_a_constant_that_the_code_cannot_take(binutils, t
 
 
 @each_board
-@pytest.mark.parametrize("name", ["1255", "plain"])
-def test_on_speech(plan_of, read, board, name):
+@pytest.mark.parametrize("name", ["a", "plain"])
+def test_on_speech(plan_of, attempts, board, name):
     plan, verdicts = plan_of(board, name), set()
-    for clip in [*sorted((read / "test-5s/1255").iterdir())[:2], *sorted(read.glob("test-room/*/*"))[::60]]:
+    for clip in attempts[::2]:
         found = compare(Kernels(plan), vox54.load(clip, to_rate=plan.codec_rate))
         assert found.mismatches == {}
         assert min(found.words[stage] for stage in STAGES) > 0
@@ -79,10 +79,8 @@ def test_on_speech(plan_of, read, board, name):
     assert verdicts >= {0, 1}
 
 
-def test_on_several_claims_and_speech_longer_than_an_accumulator(plan_of, shared):
-    found = compare(
-        Kernels(plan_of(C5416, "1255", "1272", "1462")), vox54.load(shared / "speech/lossless", to_rate=12000)
-    )
+def test_on_several_claims_and_speech_longer_than_an_accumulator(plan_of, readers):
+    found = compare(Kernels(plan_of(C5416, "a", "b", "c")), vox54.load(readers / "minutes", to_rate=12000))
     assert found.mismatches == {}
     assert found.words["features"] > 8192 * 38
 

@@ -36,10 +36,10 @@ def test_no_sum_can_overflow(rates):
     assert np.abs(filter_struct(*rates)["weights_q14"].astype(int)).sum(1).max() < 4 * 2**14 - 1
 
 
-@pytest.mark.parametrize(("name", "rate"), [("1255", 12000), ("plain", 11025)])
-def test_it_scores_speech_much_as_the_pc_does(people, read, name, rate):
+@pytest.mark.parametrize(("name", "rate"), [("a", 12000), ("plain", 11025)])
+def test_it_scores_speech_much_as_the_pc_does(people, readers, name, rate):
     pairs = []
-    for clip in [*(read / "test-5s/1255").iterdir(), *sorted(read.glob("test-5s/*/*"))[::12]]:
+    for clip in [clip for person in readers.glob("test/*") for clip in person.iterdir()]:
         on_chip = native.resample(filter_struct(16000, rate), vox54.load(clip, to_rate=16000))
         pairs.append((people.verify(name, clip).score, people.verify(name, on_chip, rate=rate).score))
     on_pc, on_chip = np.array([pair for pair in pairs if None not in pair]).T

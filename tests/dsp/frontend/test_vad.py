@@ -23,7 +23,7 @@ def test_synthetic_sounds_are_not_speech(recipe):
     assert heard_as_speech(recipe, extremes(20 * rate).items()) == []
 
 
-@pytest.mark.parametrize(("name", "recipe"), [("1255", "vq"), ("plain", "vq-plain")])
+@pytest.mark.parametrize(("name", "recipe"), [("a", "vq"), ("plain", "vq-plain")])
 def test_real_noises_are_neither_accepted_nor_enrolled(shared, people, tmp_path, name, recipe):
     for path in sorted((shared / "speech/noise").iterdir()):
         noise = vox54.load(path, to_rate=16000)
@@ -52,10 +52,10 @@ def test_too_little_of_the_right_voice_gets_no_verdict(store, demo, seconds):
     assert (result.verdict, result.score, bool(result)) == ("no-speech", None, False)
 
 
-def test_speech_is_found_in_a_long_wait(people, read):
-    speech = vox54.load(read / "test-5s/1255/138279-00.ogg", to_rate=12000)
+def test_speech_is_found_in_a_long_wait(people, readers):
+    speech = vox54.load(min((readers / "test/a").iterdir()), to_rate=12000)
     wait = np.random.default_rng(54).normal(0, 20, 65 * 12000).astype(np.int16)
     wait[30 * 12000 : 30 * 12000 + len(speech)] += speech
-    result = people.verify("1255", wait, rate=12000)
+    result = people.verify("a", wait, rate=12000)
     assert result.verdict == "accept"
-    assert 3 < result.speech_seconds < 5
+    assert 0.6 < result.speech_seconds / (len(speech) / 12000) < 1

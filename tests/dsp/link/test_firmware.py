@@ -29,7 +29,7 @@ def firmware_in(folder, target):
 
 
 @pytest.mark.parametrize("target", BOARDS)
-def test_it_enrols_and_admits_people_with_no_rebuild(cli, guarded, read, demo, tmp_path, target):
+def test_it_enrols_and_admits_people_with_no_rebuild(cli, guarded, readers, demo, tmp_path, target):
     assert cli("export", "-o", "unit", "--target", target, "--unit", "front")[0] == 0
     assert (tmp_path / "unit/vox54_unit.h").stat().st_mode & 0o777 == 0o600
     attempt = firmware_in(tmp_path / "unit", target)
@@ -37,9 +37,9 @@ def test_it_enrols_and_admits_people_with_no_rebuild(cli, guarded, read, demo, t
         assert attempt("john", demo / "test/john", near)[-3:] == ["listening", "unlocked", "accept"]
         assert attempt("john", demo / "test/cori", near)[-2:] == ["listening", "reject"]
         guarded.invite("Zoë", "front")
-        assert attempt("Zoë", read / "enroll/1272", near)[-1] == "recorded"
+        assert attempt("Zoë", readers / "enroll/c", near)[-1] == "recorded"
         guarded.grant("Zoë", 2)
-        assert attempt("Zoë", read / "test-15s/1272", near)[-2:] == ["unlocked", "accept"]
+        assert attempt("Zoë", readers / "test-long/c", near)[-2:] == ["unlocked", "accept"]
 
 
 def test_a_build_whose_matcher_is_wrong_never_starts(guarded, demo, tmp_path):

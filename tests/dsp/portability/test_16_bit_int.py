@@ -12,7 +12,7 @@ from tests.support.compiling import CC, output_of
 from tests.support.doors import Door
 from tests.support.networks import small_recipe
 from tests.support.signals import extremes
-from tools.sets import PHRASES, ROOT
+from tools.sets import ROOT
 from vox54.core import native
 from vox54.frontend.resampling import filter_struct
 from vox54.systems.system import System
@@ -31,9 +31,9 @@ def avr(needs):
 
 
 @pytest.mark.parametrize("recipe", ["vq", "vq-plain", "gmm", "sdc-gamma", "lpc-chmm", "hybrid-nn", "dtw", "neural"])
-def test_every_stage_on_speech_and_extremes(avr, speaker_in, read, tmp_path, recipe):
+def test_every_stage_on_speech_and_extremes(avr, speaker_in, readers, tmp_path, recipe):
     store, chosen = vox54.Store(tmp_path / "voices.db"), small_recipe(tmp_path) if recipe == "neural" else recipe
-    store.enroll("one", PHRASES["open"][0] / "ar02" if recipe == "dtw" else read / "enroll/1255", recipe=chosen)
+    store.enroll("one", readers / ("word/enroll/a" if recipe == "dtw" else "enroll/a"), recipe=chosen)
     speaker = speaker_in(store, "one")
     board = C5402 if recipe.startswith("vq") else C5416  # the first resamples, and only the second holds the rest
     store.export(tmp_path, target=board.name)
@@ -42,7 +42,7 @@ def test_every_stage_on_speech_and_extremes(avr, speaker_in, read, tmp_path, rec
     output_of(*AVR_GCC, ALL_THE_RAM, f"-I{tmp_path}", f"-I{tmp_path}/vox54_core", *sources, "-o", tmp_path / "core.elf")
     output_of(CC, "-O2", HERE / "run_avr.c", "-lsimavr", "-lelf", "-o", tmp_path / "run_avr")
 
-    speech = vox54.load(read / "test-5s/1255", to_rate=codec_rate)[: 9 * codec_rate // 4]
+    speech = vox54.load(readers / "test/a", to_rate=codec_rate)[: 9 * codec_rate // 4]
     samples = np.concatenate([speech, *(signal[-500:] for signal in extremes(2000).values())])
     np.r_[[len(samples)], samples].astype("<i2").tofile(tmp_path / "input")
     output_of(tmp_path / "run_avr", tmp_path / "core.elf", tmp_path / "input", tmp_path / "output")

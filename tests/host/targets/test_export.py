@@ -18,12 +18,12 @@ NAMES = [
 ]
 
 
-@pytest.mark.parametrize(("name", "rate"), [("1255", 12000), ("plain", 11025)])
-def test_the_exported_program_gives_the_very_score_of_the_host(people, read, tmp_path, name, rate):
+@pytest.mark.parametrize(("name", "rate"), [("a", 12000), ("plain", 11025)])
+def test_the_exported_program_gives_the_very_score_of_the_host(people, attempts, tmp_path, name, rate):
     people.export(tmp_path, speakers=[name])
     assert "1 of 1 speakers agree" in make(tmp_path, ["-O2", "-Werror"])
-    verdicts, clips = set(), [*(read / "test-5s/1255").iterdir(), *sorted(read.glob("test-room/*/*"))[::20]]
-    for samples in [np.zeros(9, np.int16), *(vox54.load(clip, to_rate=rate) for clip in clips)]:
+    verdicts = set()
+    for samples in [np.zeros(9, np.int16), *(vox54.load(clip, to_rate=rate) for clip in attempts)]:
         samples.tofile(tmp_path / "clip.raw")
         host = people.verify(name, samples, rate=rate)
         output = output_of(tmp_path / "example", name, tmp_path / "clip.raw", statuses=[STATUS[host.verdict]])
