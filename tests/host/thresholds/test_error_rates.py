@@ -76,6 +76,10 @@ WORST_ALONE = {
     "lpc-chmm": ("phone", 0.6, 76),
     "vq-plain": ("thin", 0.8, 77),
 }
+TOP_1 = {  # on test-5s
+    "neural": 94, "vq": 96, "gmm": 95, "lpcc-vq": 96, "mfcc-chmm": 95, "hybrid-nn": 89, "sdc-gamma": 87, "lpc-vq": 78,
+    "lpc-chmm": 82, "vq-plain": 87,
+}  # fmt: skip
 
 
 def bound(measured):
@@ -119,6 +123,7 @@ def test_free_speech(sets, summaries, recipe):
         {(name, rate): 100 * getattr(row, rate) for name, row in rows.items() for rate in MEASURED},
         {(name, rate): table[recipe][n] for n, name in enumerate(SETS) for rate, table in MEASURED.items()},
     )
+    assert 100 - 100 * rows["test-5s"].top1_identification <= bound(100 - TOP_1[recipe])
 
 
 @pytest.mark.parametrize("recipe", BUILT_IN)
