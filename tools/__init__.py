@@ -1,1 +1,1 @@
-"""What only maintainers run. Each program is a module: `python -m tools.figures.accuracy`."""
+"""What only maintainers run. Each program is a module, such as `python -m tools.figures.error_rates`."""
