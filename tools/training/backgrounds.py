@@ -1,17 +1,17 @@
 """Rebuilds the backgrounds that ship with the built-in recipes, or with those named, from the shared speech.
 
-That of `neural` comes from train_neural.py.
+That of `neural` comes from tools.training.neural.command.
 """
 
 import sys
 
-from tools.sets import SPEECH, training_channels
+from tools.sets import SPEECH, augmentation_files
 from vox54.recipes.files import BUILT_IN
 from vox54.systems.recipes import read_recipe
 from vox54.verification.background import build_background
 
 if __name__ == "__main__":
-    rooms, noises = training_channels()
+    rooms, noises = augmentation_files()
     for name in sys.argv[1:] or [name for name in BUILT_IN if name != "neural"]:
         if output := read_recipe(name).background:
             count = build_background(SPEECH / "background", output, recipe=name, rooms=rooms, noises=noises)

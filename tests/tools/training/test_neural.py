@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from tests.support.networks import SMALL
-from tools.sets import SPEECH, training_channels
+from tools.sets import SPEECH, augmentation_files
 
 pytestmark = pytest.mark.filterwarnings("ignore:pkg_resources is deprecated")
 
@@ -31,7 +31,7 @@ def people(tool, tmp_path_factory):
 
 
 def test_it_resumes_and_ships_what_it_learnt(tool, people, tmp_path, monkeypatch):
-    speech = tool.Speech.of(people, tool.channels_with_babble(people, *training_channels()))
+    speech = tool.Speech.of(people, tool.augmentation_with_babble(people, *augmentation_files()))
     few, settings = replace(speech, segments=speech.segments[:48]), tool.Settings(SMALL, rounds=3, steps=30, batch=16)
     whole = tool.train(few, settings, tmp_path / "whole", "cpu").network.eval()
 
@@ -48,7 +48,7 @@ def test_it_resumes_and_ships_what_it_learnt(tool, people, tmp_path, monkeypatch
     with pytest.raises(click.ClickException, match="holds another training"):
         tool.train(few, replace(settings, seed=1), tmp_path / "broken", "cpu")
 
-    vectors, folded = speech.hear(None, 0)[0][:100], tool.rounding.folded(whole)
+    vectors, folded = speech.features(None, 0)[0][:100], tool.rounding.folded(whole)
     in_torch = whole(tool.torch.from_numpy(vectors)[None], tool.torch.tensor([96])).detach()[0]
     np.testing.assert_allclose(folded.frame_embeddings(vectors, whole=False).mean(0), in_torch, atol=1e-4)
 

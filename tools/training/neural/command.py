@@ -8,10 +8,10 @@ import click
 import numpy as np
 import torch
 
-from tools.sets import ROOT, SPEECH, training_channels
-from tools.tables import print_table
+from tools.sets import ROOT, SPEECH, augmentation_files
+from tools.tables import Table
 from tools.training.neural import aside, rounding, teacher
-from tools.training.neural.speech import Speech, channels_with_babble, corpus_of, read_people
+from tools.training.neural.speech import Speech, augmentation_with_babble, corpus_of, read_people
 from tools.training.neural.training import Crops, Settings, Training
 from vox54.audio import recordings
 from vox54.base.arrays import Array, Arrays, Words
@@ -28,13 +28,13 @@ COHORT_EVERY = 8  # segments, of people who are not readers
 
 
 def _save(state: object, path: Path) -> None:
-    """Whole or not at all."""
+    """Writes the file whole or not at all."""
     torch.save(state, partial := path.with_suffix(".partial"))
     partial.replace(path)
 
 
 def train(speech: Speech, settings: Settings, work: Path, device: str) -> Training:
-    """Each round hears all the speech through new channels, and is saved in `work` as it ends."""
+    """Trains the network. Each round augments all the speech anew, and is saved in the folder `work` as it ends."""
     work.mkdir(parents=True, exist_ok=True)
     path, job = work / "training.pt", f"{settings} on {len(speech.segments)} segments"
     state = torch.load(path, device) if path.exists() else None
@@ -57,25 +57,28 @@ def train(speech: Speech, settings: Settings, work: Path, device: str) -> Traini
 
 
 def finish(trained: Network, speech: Speech, corpus: Corpus) -> Arrays:
-    """The background of a network whose normalisation is folded in."""
+    """The arrays of the background file, from a network whose normalisation is folded in."""
     plain = [n for n, segment in enumerate(speech.segments) if segment.speed == 1]
-    chosen = [n for count, n in enumerate(plain) if speech.segments[n].hearings > 1 or count % COHORT_EVERY == 0]
-    heard = each(lambda n: speech.hear(None, n)[:1] + speech.hear(0, n)[:2], chosen, "Hearing")
-    cohort = [vectors for some in heard for vectors in some]
+    chosen = [n for count, n in enumerate(plain) if speech.segments[n].copies > 1 or count % COHORT_EVERY == 0]
+    copies = each(lambda n: speech.features(None, n)[:1] + speech.features(0, n)[:2], chosen, "Extracting features")
+    cohort = [vectors for some in copies for vectors in some]
 
-    floating, recipe = rounding.evened(trained, cohort), read_recipe("neural")
+    floating, recipe = rounding.whitened(trained, cohort), read_recipe("neural")
     single = [Layer(layer.weights.astype(np.float32), layer.biases.astype(np.float32)) for layer in floating.layers]
     arrays = rounding.rounded(floating, cohort).arrays("layer") | Network(floating.shapes, single).arrays("ideal")
     return Neural(recipe, {"settings": np.array(json.dumps(recipe.settings())), **arrays}).with_sites(corpus)
 
 
-def report(system: System, trials: dict[str, list[tuple[aside.Heard, aside.Heard]]]) -> None:
+def report(system: System, trials: dict[str, list[tuple[aside.Clips, aside.Clips]]]) -> None:
+    """Prints the equal error rate of each kind of trial on the people set aside, in percent."""
+
     def score(people: Sequence[list[Words]], clips: list[Words]) -> Array:
         models = [system.model(system.matcher.train(segments).parameters, 0, 0) for segments in people]
         return np.array(each(lambda vectors: system.scores(models, vectors), clips, "Testing")).T
 
     rates = {name: np.mean([aside.equal_error(*pair, score) for pair in pairs]) for name, pairs in trials.items()}
-    print_table("Equal error rates of the people set aside", list(rates), [[f"{r:.1f}" for r in rates.values()]])
+    table = Table.of(rates, [[f"{rate:.1f}" for rate in rates.values()]])
+    click.echo(f"\nEqual error rates of the people set aside\n\n{table}")
 
 
 @click.command(help=__doc__)
@@ -87,9 +90,9 @@ def report(system: System, trials: dict[str, list[tuple[aside.Heard, aside.Heard
 def main(more: tuple[Path, ...], noises: Path | None, work: Path, output: Path, device: str) -> None:
     """MORE are folders of speech beside the shared background, with one subfolder a person."""
     people, groups = aside.set_aside(read_people([SPEECH / "background", *more]))
-    rooms, sounds = training_channels()
+    rooms, sounds = augmentation_files()
     speech = Speech.of(
-        people, channels_with_babble(people, rooms, [*sounds, *(recordings.find(noises) if noises else [])])
+        people, augmentation_with_babble(people, rooms, [*sounds, *(recordings.find(noises) if noises else [])])
     )
     trained = rounding.folded(train(speech, Settings(), work, device).network)
     background = finish(trained, speech, corpus_of(people, speech.augmentation))

@@ -1,4 +1,4 @@
-"""The network of dsp/neural.c in floating point, with the batch normalisation that only training needs."""
+"""The network of dsp/matchers/neural.c in floating point, with the batch normalisation that only training needs."""
 
 from collections.abc import Sequence
 
@@ -8,11 +8,11 @@ from torch.nn import functional
 
 from vox54.core.convolutions import Shape
 
-INPUT_OFFSET, INPUT_SPREAD = 320, 112  # of vectors, roughly
+INPUT_OFFSET, INPUT_STD = 320, 112  # roughly centre the feature vectors, and give them a standard deviation of 1
 
 
 class Convolution(nn.Module):
-    """On (clips, channels, time, positions). Its weights are a matrix, which the optimiser needs."""
+    """A rectified layer that runs on every `every`th step. Its weights are a matrix, which the optimiser needs."""
 
     def __init__(self, shape: Shape, channels: int, every: int) -> None:
         super().__init__()
@@ -21,16 +21,17 @@ class Convolution(nn.Module):
         self.norm = nn.BatchNorm2d(shape.outputs)
 
     def padded(self, inputs: Tensor) -> Tensor:
-        """The chip starts with a past of zeros."""
+        """The (clips, channels, steps, positions) inputs, after the past of zeros with which the chip starts."""
         return functional.pad(inputs, (0, 0, self.shape.taps - self.every, 0))
 
     def forward(self, padded: Tensor) -> Tensor:
+        """(clips, outputs, steps, positions), from inputs that are already `padded`."""
         kernel = self.linear.weight.view(self.shape.outputs, self.shape.span, self.shape.taps, -1).permute(0, 3, 2, 1)
         return self.norm(functional.conv2d(padded, kernel, stride=(self.every, self.shape.stride))).relu()
 
 
 class Network(nn.Module):
-    """The last shape is that of the votes. They are linear, so here they are taken of the mean."""
+    """The last shape gives the frame embeddings. That layer is linear, so here it is applied after the mean."""
 
     def __init__(self, shapes: Sequence[Shape]) -> None:
         super().__init__()
@@ -38,13 +39,16 @@ class Network(nn.Module):
         channels, periods = [1, *(shape.outputs for shape in shapes)], [1, *(shape.period for shape in shapes)]
         self.hidden = [Convolution(s, channels[n], s.period // periods[n]) for n, s in enumerate(shapes[:-1])]
         self.layers = nn.ModuleList(self.hidden)
-        self.votes = nn.Linear(channels[-2], channels[-1], bias=False)
+        self.projection = nn.Linear(channels[-2], channels[-1], bias=False)
         self.norm = nn.BatchNorm1d(channels[-1], affine=False)
 
     def forward(self, vectors: Tensor, *lengths: Tensor) -> Tensor:
-        """For each set of lengths in turn, an embedding of so many of each clip's first vectors."""
+        """(len(lengths) * clips, outputs) embeddings of the (clips, frames, bands) feature vectors.
+
+        Each of `lengths` is (clips,), and gives an embedding of so many of each clip's first frames.
+        """
         first, *rest = self.hidden
-        inputs = (first.padded(vectors[:, None].float()) + INPUT_OFFSET) / INPUT_SPREAD
+        inputs = (first.padded(vectors[:, None].float()) + INPUT_OFFSET) / INPUT_STD
         with torch.autocast(vectors.device.type, torch.bfloat16, enabled=self.training):
             active = first(inputs.contiguous(memory_format=torch.channels_last))
             for layer in rest:
@@ -52,4 +56,4 @@ class Network(nn.Module):
         steps = torch.arange(active.shape[2], device=vectors.device)
         counted = (steps < torch.stack(lengths)[..., None] // self.shapes[-1].period).float()
         means = torch.einsum("bct,lbt->lbc", active[..., 0].float(), counted / counted.sum(2, keepdim=True))
-        return self.norm(self.votes(means.flatten(0, 1)))
+        return self.norm(self.projection(means.flatten(0, 1)))

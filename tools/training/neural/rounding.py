@@ -1,4 +1,4 @@
-"""From the trained network to the one that ships: normalisation folded in, embeddings evened out, weights in bytes."""
+"""From the trained network to the one that ships: normalisation folded in, embeddings whitened, weights in bytes."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ from vox54.base.parallel import each
 from vox54.core.convolutions import Network
 from vox54.core.layers import Layer
 
-RIDGE = 1  # of the mean variance: the larger, the less is evened out
+RIDGE = 1  # of the mean variance: the larger, the less is whitened
 HEADROOM = 4  # over the largest output seen
 MEASURED = 200  # segments whose outputs are seen
 MOST_BIAS = 2**24
@@ -30,14 +30,18 @@ def _normalised(weights: Tensor, norm: nn.BatchNorm1d | nn.BatchNorm2d) -> Layer
 
 @torch.no_grad()
 def folded(trained: network.Network) -> Network:
+    """The floating-point network with the scaling of its input and its batch normalisation folded into the weights."""
     first, *rest = (_normalised(layer.linear.weight, layer.norm) for layer in trained.hidden)
-    weights = first.weights / network.INPUT_SPREAD
+    weights = first.weights / network.INPUT_STD
     first = Layer(weights, first.biases + network.INPUT_OFFSET * weights.sum(1))
-    return Network(trained.shapes, [first, *rest, _normalised(trained.votes.weight, trained.norm)])
+    return Network(trained.shapes, [first, *rest, _normalised(trained.projection.weight, trained.norm)])
 
 
-def evened(floating: Network, cohort: Sequence[Words]) -> Network:
-    """The cohort's embeddings get a mean of zero, and their main directions weigh less."""
+def whitened(floating: Network, cohort: Sequence[Words]) -> Network:
+    """The network whose embeddings of the cohort have a mean of zero, and are partly whitened.
+
+    `cohort` holds the (frames, bands) feature vectors of each segment.
+    """
     embeddings = np.array(
         each(lambda vectors: floating.frame_embeddings(vectors, whole=False).mean(0), cohort, "Embedding")
     )
@@ -50,7 +54,10 @@ def evened(floating: Network, cohort: Sequence[Words]) -> Network:
 
 
 def rounded(floating: Network, cohort: Sequence[Words]) -> Network:
-    """Each hidden channel is scaled so that its weights fill a byte, and the next layer's weights undo that."""
+    """The network with int8 weights and int32 biases. Its shifts are set by its outputs on the cohort's segments.
+
+    Each hidden channel is scaled so that its weights fill a byte, and the next layer's weights undo that.
+    """
     sample = cohort[:: -(-len(cohort) // MEASURED)]
     outputs = [
         np.concatenate(one) for one in zip(*(floating.outputs(vectors, whole=False) for vectors in sample), strict=True)

@@ -1,4 +1,4 @@
-"""The speech that the network learns from, and the vectors that the C front end makes of it."""
+"""The speech that the network learns from, and the feature vectors that the C front end makes of it."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -23,30 +23,34 @@ People: TypeAlias = dict[str, list[Words]]  # each one's recordings, at RATE
 
 RATE = 16000  # the teacher's
 FRONT_END = FrontEnd(read_recipe("neural"), {})
-HEARD_RATE = FRONT_END.recipe.analysis.rate
+RECIPE_RATE = FRONT_END.recipe.analysis.rate
 SEGMENT_SECONDS = 4
-SPEEDS = 1, 0.9, 1.1  # a voice played faster or slower counts as another person
+SPEEDS = 1, 0.9, 1.1  # speech played faster or slower counts as that of another person
 LEAST_VECTORS = 50
-READERS, READER_HEARINGS = "libri", 4  # sentences in English are scarce, so each round hears these people more often
-CROWDS = 4, 6, 8  # voices in each babble
+READERS, READER_COPIES = "libri", 4  # sentences in English are scarce, so each round has more copies of these people
+CROWDS = 4, 6, 8  # talkers in each babble
 
 
 class Segment(NamedTuple):
+    """Some seconds of int16 samples at RATE, the speed to play them at, and how many copies each round uses."""
+
     samples: Words
     speed: float
     person: int
-    hearings: int
+    copies: int
 
     def played(self, rate: int) -> Words:
+        """The int16 samples at the segment's speed, and at `rate` Hz."""
         return to_words(soxr.resample(self.samples.astype(np.float32), RATE * self.speed, rate))
 
 
-def as_heard(samples: Words) -> Words:
-    return Segment(samples, 1, 0, 1).played(HEARD_RATE)
+def at_recipe_rate(samples: Words) -> Words:
+    """The int16 samples, taken from RATE to RECIPE_RATE."""
+    return Segment(samples, 1, 0, 1).played(RECIPE_RATE)
 
 
 def read_people(folders: Sequence[Path]) -> People:
-    """Subfolders of one name are one person, and files of one stem in them are one recording."""
+    """Everyone's recordings. Subfolders of one name are one person, and files of one stem are one recording."""
     clips: dict[str, dict[str, Path]] = defaultdict(dict)
     for folder in folders:
         for name, paths in recordings.speakers_in(folder).items():
@@ -57,63 +61,68 @@ def read_people(folders: Sequence[Path]) -> People:
 
 
 def cut(samples: Words, seconds: float) -> list[Words]:
+    """The samples, which are at RATE, in equal segments of about so many seconds."""
     return np.array_split(samples, max(round(len(samples) / RATE / seconds), 1))
 
 
 def vectors_of(samples: Words) -> Words:
-    """Of the frames that would be scored, even if the whole is not like speech."""
+    """The (frames, bands) feature vectors of the frames that the VAD keeps, even if it would refuse the whole clip."""
     return native.Session(FRONT_END.bare).listen(samples, ["vectors"])["vectors"].copy()
 
 
-def channels_with_babble(
+def augmentation_with_babble(
     people: People, rooms: Sequence[recordings.Source], noises: Sequence[recordings.Source]
 ) -> Augmentation:
-    rng, voices = np.random.default_rng(54), [recordings[0] for recordings in people.values()]
+    """The augmentation with these rooms and noises, and with babble that is mixed from the people's speech."""
+    rng, talkers = np.random.default_rng(54), [recordings[0] for recordings in people.values()]
 
     def babble(count: int) -> Words:
-        chosen = (voices[n] for n in rng.integers(len(voices), size=count))
-        mixed = sum(np.resize(voice / (voice.std() + 1), 20 * RATE) for voice in chosen)
-        return to_words(soxr.resample(1000 * mixed, RATE, HEARD_RATE))
+        chosen = (talkers[n] for n in rng.integers(len(talkers), size=count))
+        mixed = sum(np.resize(talker / (talker.std() + 1), 20 * RATE) for talker in chosen)
+        return to_words(soxr.resample(1000 * mixed, RATE, RECIPE_RATE))
 
     recorded_rooms, recorded_noises = (
-        [recordings.read(path, HEARD_RATE) for path in paths] for paths in (rooms, noises)
+        [recordings.read(path, RECIPE_RATE) for path in paths] for paths in (rooms, noises)
     )
-    return Augmentation(HEARD_RATE, recorded_rooms, [*recorded_noises, *map(babble, CROWDS)])
+    return Augmentation(RECIPE_RATE, recorded_rooms, [*recorded_noises, *map(babble, CROWDS)])
 
 
 def corpus_of(people: People, augmentation: Augmentation) -> Corpus:
-    """From which sites are learnt: the people of the shared background who speak for long enough."""
+    """The corpus for the simulated sites: the people of the shared background who speak for long enough."""
     recordings = [own[0] for name, own in people.items() if (SPEECH / "background" / name).is_dir()]
     return Corpus(
-        [[as_heard(samples[: EXCERPT_SECONDS * RATE])] for samples in recordings if len(samples) > 9 * RATE],
+        [[at_recipe_rate(samples[: EXCERPT_SECONDS * RATE])] for samples in recordings if len(samples) > 9 * RATE],
         augmentation,
     )
 
 
-class Bank(NamedTuple):
-    """Many hearings' vectors, end to end."""
+class FeatureBank(NamedTuple):
+    """The feature vectors of many copies of segments, end to end."""
 
-    vectors: Words
-    lengths: Array
-    segments: Array  # the one that each is a hearing of
+    vectors: Words  # (frames, bands)
+    lengths: Array  # (copies,), in frames
+    segments: Array  # (copies,): the number of the segment that each is a copy of
 
     @classmethod
-    def of(cls, hearings: Sequence[Sequence[Words]]) -> "Bank":
-        """From each segment's."""
-        segments = np.repeat(np.arange(len(hearings)), [len(some) for some in hearings])
-        heard = [vectors for some in hearings for vectors in some]
-        return cls(np.concatenate(heard), np.array([len(vectors) for vectors in heard]), segments)
+    def of(cls, by_segment: Sequence[Sequence[Words]]) -> "FeatureBank":
+        """From the (frames, bands) feature vectors of each copy of each segment."""
+        segments = np.repeat(np.arange(len(by_segment)), [len(some) for some in by_segment])
+        copies = [vectors for some in by_segment for vectors in some]
+        return cls(np.concatenate(copies), np.array([len(vectors) for vectors in copies]), segments)
 
 
 @dataclass(frozen=True, eq=False)
 class Speech:
+    """The segments to train on, and their augmentation."""
+
     segments: list[Segment]
     augmentation: Augmentation
 
     @classmethod
     def of(cls, people: People, augmentation: Augmentation) -> "Speech":
+        """Cuts every recording into segments, each of which appears at every one of SPEEDS."""
         segments = [
-            Segment(samples, speed, number * len(SPEEDS) + n, READER_HEARINGS if name.startswith(READERS) else 1)
+            Segment(samples, speed, number * len(SPEEDS) + n, READER_COPIES if name.startswith(READERS) else 1)
             for number, (name, recordings) in enumerate(people.items())
             for recording in recordings
             for samples in cut(recording, SEGMENT_SECONDS)
@@ -121,16 +130,22 @@ class Speech:
         ]
         return cls(segments, augmentation)
 
-    def hear(self, seed: int | None, number: int) -> list[Words]:
-        """One segment through random channels; or with no seed, as it was recorded."""
+    def features(self, seed: int | None, number: int) -> list[Words]:
+        """The (frames, bands) feature vectors of each copy of one segment, apart from copies with too little speech.
+
+        The copies are augmented at random. With no seed, they are as the segment was recorded.
+        """
         segment = self.segments[number]
-        samples = segment.played(HEARD_RATE)
+        samples = segment.played(RECIPE_RATE)
         if seed is None:
-            heard = [vectors_of(samples)] * segment.hearings
+            copies = [vectors_of(samples)] * segment.copies
         else:
             rng = np.random.default_rng([seed, number])
-            heard = [vectors_of(self.augmentation.apply(samples, rng)) for _ in range(segment.hearings)]
-        return [vectors for vectors in heard if len(vectors) >= LEAST_VECTORS]
+            copies = [vectors_of(self.augmentation.apply(samples, rng)) for _ in range(segment.copies)]
+        return [vectors for vectors in copies if len(vectors) >= LEAST_VECTORS]
 
-    def bank(self, seed: int | None) -> Bank:
-        return Bank.of(each(lambda number: self.hear(seed, number), range(len(self.segments)), "Hearing"))
+    def bank(self, seed: int | None) -> FeatureBank:
+        """The `features` of every segment."""
+        return FeatureBank.of(
+            each(lambda number: self.features(seed, number), range(len(self.segments)), "Extracting features")
+        )

@@ -8,12 +8,12 @@ from torch import Tensor, nn
 from torch.nn.functional import cosine_similarity, cross_entropy, normalize
 
 from tools.training.neural.network import Network
-from tools.training.neural.speech import Bank
+from tools.training.neural.speech import FeatureBank
 from vox54.base.arrays import Array
 from vox54.base.parallel import progress
 from vox54.core.convolutions import Shape
 
-# Each layer first runs on a vector that spreads the work evenly over the chip's frames.
+# The layers first run on different frames, which shares the work evenly among the chip's frames.
 SHAPES = (
     Shape(outputs=16, span=5, stride=2, taps=4, period=2, first=2),
     Shape(outputs=32, span=3, stride=1, taps=3, period=2, first=2),
@@ -23,7 +23,7 @@ SHAPES = (
     Shape(outputs=208, span=5, stride=1, taps=1, period=4, first=7),
     Shape(outputs=96, span=1, stride=1, taps=1, period=4, first=8),
 )
-CROP, SHORT_CROP = 160, (24, 64)  # vectors; the short one is the start of the long, and stands for a phrase
+CROP, SHORT_CROP = 160, (24, 64)  # frames; the short one is the start of the long, and stands for a phrase
 SHORT_WEIGHT = 0.3  # of its loss, and of its margin
 FROM_START = 0.25  # the share of crops that begin where an attempt does
 SHARPNESS = 30
@@ -32,6 +32,8 @@ TEACHER_DIRECTIONS = 96
 
 @dataclass(frozen=True)
 class Settings:
+    """The settings of a training. `batch` is in crops, `margin` is a cosine, and `rate` is the peak learning rate."""
+
     shapes: tuple[Shape, ...] = SHAPES
     rounds: int = 30
     steps: int = 1200  # in each round
@@ -45,14 +47,14 @@ class Settings:
 
 
 class Crops:
-    """A bank on the device."""
+    """A bank of feature vectors on the device, from which crops are drawn."""
 
-    def __init__(self, bank: Bank, device: str) -> None:
+    def __init__(self, bank: FeatureBank, device: str) -> None:
         self.vectors, self.lengths, self.segments = (torch.from_numpy(part).to(device) for part in bank)
         self.starts = self.lengths.cumsum(0) - self.lengths
 
     def draw(self, count: int) -> tuple[Tensor, Tensor, Tensor]:
-        """Random vectors, their lengths and their segments."""
+        """Random crops of (count, CROP, bands), and for each its length in frames and the number of its segment."""
         device = self.vectors.device
         chosen = torch.randint(len(self.lengths), (count,), device=device)
         lengths, place = self.lengths[chosen], (torch.rand(count, device=device) - FROM_START) / (1 - FROM_START)
@@ -62,14 +64,17 @@ class Crops:
 
 
 def _targets(taught: Array) -> Tensor:
-    """The teacher's main directions, with their spreads made more even."""
+    """The teacher's main directions, with their standard deviations made more alike."""
     centred = taught - taught.mean(0)
     variances, directions = (part[..., -TEACHER_DIRECTIONS:] for part in np.linalg.eigh(np.cov(centred.T)))
     return torch.from_numpy(centred @ directions / np.abs(variances) ** 0.25).float()
 
 
 class Training(nn.Module):
-    """`people` and `taught` are each segment's person and teacher's embedding."""
+    """The network with its losses and optimisers.
+
+    `people` is (segments,), and numbers each segment's person. `taught` is the teacher's embedding of each segment.
+    """
 
     def __init__(self, settings: Settings, people: Array, taught: Array, device: str) -> None:
         super().__init__()
@@ -101,9 +106,10 @@ class Training(nn.Module):
             SHARPNESS * cosines.scatter(1, people[:, None], cosines.gather(1, people[:, None]) - margin), people
         )
 
-    def step(self, clean: Crops, channelled: Crops) -> None:
+    def step(self, clean: Crops, augmented: Crops) -> None:
+        """Takes one step of the optimisers, on a batch of clean and augmented crops."""
         count = round(self.settings.batch * self.settings.clean_share)
-        drawn = zip(clean.draw(count), channelled.draw(self.settings.batch - count), strict=True)
+        drawn = zip(clean.draw(count), augmented.draw(self.settings.batch - count), strict=True)
         vectors, lengths, segments = map(torch.cat, drawn)
         long, short = self.network(vectors, lengths, torch.randint_like(lengths, *SHORT_CROP).minimum(lengths)).chunk(2)
 
@@ -115,7 +121,8 @@ class Training(nn.Module):
         for optimiser in self.optimisers:
             optimiser.step()
 
-    def run_round(self, number: int, clean: Crops, channelled: Crops) -> None:
+    def run_round(self, number: int, clean: Crops, augmented: Crops) -> None:
+        """Takes all the steps of the round with this number, which counts from 0."""
         self.train().begin_round(number)
         for _ in progress(range(self.settings.steps), f"Round {number + 1} of {self.settings.rounds}"):
-            self.step(clean, channelled)
+            self.step(clean, augmented)
