@@ -27,20 +27,24 @@ AS_WIDE = SHIFTED | {"sdc": f"{CEPSTRA}-2-3-{ORDER + 1}"}  # a recipe whose vect
 
 
 def predicted(vectors: Words) -> Array:
-    """Each track's predictor, and the log of its energy."""
+    """Each track's predictor and log energy: (frames, CEPSTRA * (ORDER + 1)), from (frames, BLOCKS * CEPSTRA)."""
     tracks = vectors.reshape(-1, BLOCKS, CEPSTRA).swapaxes(1, 2).reshape(-1, BLOCKS).astype(float)
     return np.c_[lpc(tracks, ORDER), np.log1p(np.sum(tracks**2, 1))].reshape(-1, CEPSTRA * (ORDER + 1))
 
 
 @dataclass(frozen=True, eq=False)
 class Tracks(FrontEnd):
+    """A front end whose feature vectors come from the function `make`."""
+
     make: Callable[[Words], Words]
 
     def vectors(self, samples: Words) -> Words:
+        """The (frames, width) feature vectors of the int16 samples."""
         return self.make(samples)
 
 
 def along_the_tracks(runner: StudyRunner, enroll: Path, test: Path) -> Evaluation:
+    """The trials of `sdc-gamma` on these features, with a background trained on the runner's corpus."""
     assert runner.corpus
     recipe, shifted = read_recipe("sdc-gamma", AS_WIDE), FrontEnd(read_recipe("sdc-gamma", SHIFTED), {})
     corpus = runner.corpus(recipe.analysis.rate)
@@ -59,6 +63,8 @@ def along_the_tracks(runner: StudyRunner, enroll: Path, test: Path) -> Evaluatio
         return runner.read(clip, system.rate)
 
     enrolled = enrol_all(
-        system, list(claimed), lambda name: [p for c in claimed[name] for p in tracks.segments(read(c))]
+        system,
+        list(claimed),
+        lambda name: [segment for clip in claimed[name] for segment in tracks.segments(read(clip))],
     )
     return run_trials(enrolled, runner.people_in(test), lambda clip: tracks.vectors(read(clip)))

@@ -14,7 +14,10 @@ from vox54.systems.system import System
 
 
 def both_scores(system: System, enroll: Path, test: Path, people: int | None = None) -> tuple[Array, Array, Array]:
-    """The fixed and the float scores (speakers, clips), with nothing taken off short clips; and which are genuine."""
+    """The fixed-point scores, the floating-point scores, and which trials are genuine; each is (speakers, clips).
+
+    No duration penalty is taken off. `people` keeps only the first so many.
+    """
     enrolments, tests = (read_folder(folder, system.rate)[:people] for folder in (enroll, test))
     segments = [
         [segment for samples in clips for segment in system.front_end.segments(samples)] for clips in enrolments
@@ -38,6 +41,6 @@ def both_scores(system: System, enroll: Path, test: Path, people: int | None = N
 
 
 def equal_errors(system: System, enroll: Path, test: Path) -> list[float]:
-    """Fixed, then float."""
+    """The equal error rates, as fractions, in fixed point and then in floating point."""
     *scores, genuine = both_scores(system, enroll, test)
     return [metrics.curve(version, genuine).equal_error() for version in scores]

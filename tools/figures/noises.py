@@ -1,6 +1,6 @@
 """What noise does to MFCC and to LPCC, on the frames that are speech when clean.
 
-In loud noise the speech detector refuses most clips, whatever the features, and that would hide their difference.
+In loud noise the VAD refuses most clips, whatever the features, and that would hide their difference.
 """
 
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ import soundfile
 
 import vox54
 from tools.figures.trials import read_folder
-from tools.sets import SPEECH
+from tools.sets import READ, SPEECH, rooms_and_noises
 from vox54.base.arrays import Array, Words, to_words
 from vox54.core import native
 from vox54.evaluation.studies.runner import StudyRunner, with_noise
@@ -31,6 +31,8 @@ TEXTBOOK = {"streams": ["mfcc", "lpcc"], "masking": False, "floor_db": 96}
 
 
 class Change(NamedTuple):
+    """How far a noise moves one kind of cepstral coefficients."""
+
     correlation: float  # between clean and noisy frames of speech; the mean over people and coefficients
     t: float  # the mean size of t, in paired tests on each person's mean of a coefficient
     moved: int  # coefficients whose test has p < 0.05
@@ -42,11 +44,11 @@ def noises_with_babble(folder: Path) -> list[Path]:
     talkers = speech[: len(speech) // TALKERS * TALKERS].reshape(TALKERS, -1)
     babble = np.sum(talkers / talkers.std(1, keepdims=True), 0)
     soundfile.write(folder / "babble.wav", babble / np.abs(babble).max(), RATE)
-    return [folder / "babble.wav", *sorted((SPEECH / "noise").iterdir())]
+    return [folder / "babble.wav", *rooms_and_noises()[1]]
 
 
 def cepstra_in_noise(noise: Path, snr_db: float) -> list[Change]:
-    """For MFCC and then LPCC, in the first twelve coefficients of each reader's first enrolment clip."""
+    """The change in MFCC and then in LPCC, over the first COEFFICIENTS of each reader's first enrolment clip."""
     front_end, sound = FrontEnd(read_recipe("vq", TEXTBOOK), {}), vox54.load(noise, to_rate=RATE)
 
     def both(samples: Words) -> Array:
@@ -58,16 +60,19 @@ def cepstra_in_noise(noise: Path, snr_db: float) -> list[Change]:
         taps = "cepstra_q9", "predicted_q11"
         return np.array([[version[tap][speech, :COEFFICIENTS] for tap in taps] for version in (clean, noisy)], float)
 
-    people = [both(clips[0]) for clips in read_folder(SPEECH / "read/enroll", RATE)]
+    people = [both(clips[0]) for clips in read_folder(READ / "enroll", RATE)]
     correlations = np.mean([scipy.stats.pearsonr(*person, axis=1).statistic for person in people], (0, 2))
     tests = scipy.stats.ttest_rel(*np.transpose([person.mean(2) for person in people], (1, 0, 2, 3)))
     return list(map(Change, correlations, np.abs(tests.statistic).mean(1), (tests.pvalue < 0.05).sum(1)))
 
 
 def trials_in_noise(runner: StudyRunner, recipe: str, noises: Sequence[Path]) -> list[list[Evaluation]]:
-    """On `test-5s`, for each noise and each ratio. Rows come from the ideal front end, which can be told its frames."""
-    system, tested = System.named(recipe), runner.people_in(SPEECH / "read/test-5s")
-    speakers = enrol_people(system, runner.people_in(SPEECH / "read/enroll"))
+    """The trials of `test-5s`, for each noise and each of SNRS_DB.
+
+    The feature vectors come from the floating-point front end, because it can be told which frames are speech.
+    """
+    system, tested = System.named(recipe), runner.people_in(READ / "test-5s")
+    speakers = enrol_people(system, runner.people_in(READ / "enroll"))
 
     def vectors(noise: Path, snr_db: float, clip: Path) -> Words:
         clean = runner.read(clip, RATE)

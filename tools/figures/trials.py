@@ -1,12 +1,14 @@
-"""Trials in which only a few people are enrolled, and the rest are strangers."""
+"""Trials in which only a few people are enrolled, and the rest are impostors."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from tools.tables import error_pair
 from vox54.audio import recordings
 from vox54.base.arrays import Array, Words
 from vox54.base.parallel import each
@@ -22,15 +24,19 @@ from vox54.verification.verifier import Result, verify_all
 
 @dataclass(frozen=True)
 class Rates:
-    """Percentages, one for each choice of who is enrolled."""
+    """Error rates in percent. Both are (choices,), with a value for each choice of who is enrolled."""
 
     false_accepts: Array
     misses: Array
 
+    def cell(self, pick: Callable[[Array], Any] = np.mean) -> str:
+        """The text "false accepts / misses". `pick` makes one figure of each rate's values."""
+        return error_pair(pick(self.false_accepts), pick(self.misses))
+
 
 @lru_cache(maxsize=24)
 def read_folder(folder: Path, rate: int) -> list[list[Words]]:
-    """Each person's."""
+    """Each person's clips, as int16 samples at `rate` Hz."""
     return each(
         lambda clips: [recordings.read(clip, rate) for clip in clips], list(people_in(folder).values()), "Reading"
     )
@@ -74,7 +80,8 @@ class Site:
     ) -> Iterator[tuple[Array, Array, list[Speaker], list[list[Result]]]]:
         """Each run of `people` in name order is enrolled in turn. The next few lend their enrolment to `calibrate`.
 
-        People who are trained together cost more, so each of them is in one run only.
+        Yields the numbers of both groups, the speakers, and each clip's result against each of those. People who are
+        trained together cost more, so each of them is in one run only.
         """
         together = self._system.matcher.joint_limit
         for first in range(0, len(self._enrolled), people if together else 1):
@@ -93,9 +100,11 @@ class Site:
     def verify(
         self, people: int, site_voices: int = 0, seconds: float | None = None, others_at: "Site | None" = None
     ) -> Rates:
-        """Impostors are all who gave no recordings to `calibrate`. Cut clips count only if they get a verdict.
+        """The error rates of `verify` with so many people enrolled.
 
-        With `others_at`, each person's fellow members were enrolled at that site instead.
+        `site_voices` other people give recordings to `calibrate`, and are then left out of the impostors. Clips that
+        are cut to `seconds` count only if they get a verdict. With `others_at`, each person's cohort, which is the
+        other members, was enrolled at that site instead.
         """
         rates = []
         for members, lenders, speakers, results in self._stores(people, site_voices, seconds, others_at):
@@ -109,7 +118,10 @@ class Site:
         return Rates(*100 * np.array(rates).T)
 
     def identify(self, people: int) -> Rates:
-        """False accepts are strangers' clips that get a name; misses are members' clips that do not get theirs."""
+        """The error rates of `identify` with so many people enrolled.
+
+        False accepts are impostors' clips that get a name. Misses are members' clips that do not get their own.
+        """
         rates = []
         for members, _, speakers, results in self._stores(people, 0):
             named = [identification([(speakers, clip)], DEFAULT_FALSE_ACCEPTS).speaker for clip in results]
