@@ -1,1 +1,1 @@
-"""The parts of tools/bench.py."""
+"""Times the host and the link, and writes speed.md and link.md of docs/results/."""

@@ -1,23 +1,47 @@
-"""Times vox54 beside the peers in one run, and prints the tables of docs/speed.md; or only the parts that are named."""
+"""Times vox54 beside other libraries in one run, and writes docs/results/speed.md."""
 
-import sys
 import tempfile
+from collections.abc import Callable
+from functools import cache, wraps
 from pathlib import Path
 
-from threadpoolctl import threadpool_info
-
-from tools.benchmarks import arrays, interfaces, matchers, scale
+from tools.benchmarks.arrays import arrays
+from tools.benchmarks.interfaces import interfaces
+from tools.benchmarks.machine import libraries, machine
+from tools.benchmarks.matchers import matchers
 from tools.benchmarks.racing import peers
-from tools.sets import SPEECH
+from tools.benchmarks.recipes import recipes, simulator
+from tools.benchmarks.scale import scale
+from tools.pages import Figures, Page, Part
+from tools.sets import READ
+from vox54.base.arrays import Words
 
-PARTS = {"scale": scale.main, "arrays": arrays.main, "matchers": matchers.main, "interfaces": interfaces.main}
 
-if __name__ == "__main__":
-    clips = [clip for part in ("test-15s", "enroll") for clip in sorted((SPEECH / "read" / part).glob("*/*"))]
-    speech = peers.load(clips[:250])
-    for name in sys.argv[1:] or PARTS:
-        if name != "scale":
+@cache
+def _speech() -> Words:
+    clips = [clip for part in ("test-15s", "enroll") for clip in sorted((READ / part).glob("*/*"))]
+    return peers.load(clips[:250])
+
+
+def _part(contest: Callable[[Words, Path], Figures], one_core: bool = True) -> Part:
+    """The contest, given over an hour of speech and a scratch folder. Once kept to one core, the process stays so."""
+
+    @wraps(contest)
+    def run() -> Figures:
+        speech = _speech()
+        if one_core:
             peers.use_one_core()
         with tempfile.TemporaryDirectory() as scratch:
-            PARTS[name](speech, Path(scratch))
-    print("\nBLAS kernels:", *(pool["architecture"] for pool in threadpool_info() if "architecture" in pool))
+            return contest(speech, Path(scratch))
+
+    return run
+
+
+PAGE = Page(
+    Path(__file__).with_name("speed.md.jinja"),
+    "make bench",
+    [machine, _part(scale, one_core=False), *map(_part, (arrays, matchers, interfaces, recipes, simulator)), libraries],
+)
+
+if __name__ == "__main__":
+    PAGE.main()

@@ -13,14 +13,15 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 import vox54
 from tools.benchmarks.racing import HEADER, LENGTHS, Call, given, in_ms, peers, race, rounds_for
-from tools.tables import print_table
+from tools.pages import Figures
+from tools.tables import Table
 from vox54.base.arrays import Words
 
 SIZE = 128
 
 
 def cmsis(samples: Words) -> Call:
-    """Its Python wrapper takes a frame a call, as long as the FFT."""
+    """A call that runs CMSIS-DSP's Q15 MFCC. Its Python wrapper takes one frame at a time, as long as the FFT."""
     kind, instance = cmsisdsp.datatype.Q15, cmsisdsp.arm_mfcc_instance_q15()
     lengths, places, filters = cmsisdsp.mfcc.melFilterMatrix(
         kind, 0, peers.RATE / 2, peers.BANDS, peers.RATE, peers.FFT
@@ -33,6 +34,7 @@ def cmsis(samples: Words) -> Call:
 
 
 def other_mfccs(samples: Words) -> dict[str, Call]:
+    """Each library's MFCC of the int16 samples, at the same sizes."""
     rate, frame, hop, fft, bands, count = peers.RATE, peers.FRAME, peers.HOP, peers.FFT, peers.BANDS, peers.CEPSTRA + 1
     sizes = {"n_mfcc": count, "n_fft": fft, "win_length": frame, "hop_length": hop, "n_mels": bands}
     return {
@@ -45,7 +47,8 @@ def other_mfccs(samples: Words) -> dict[str, Call]:
     }
 
 
-def main(speech: Words, _: Path) -> None:
+def arrays(speech: Words, _: Path) -> Figures:
+    """Milliseconds of each call on the start of the int16 speech, and the distortion that `lbg` reaches."""
     times, qualities = [], []
     codebook = vox54.lbg(vox54.mfcc(speech[: 60 * peers.RATE]), SIZE)
     for length, seconds in LENGTHS.items():
@@ -61,11 +64,14 @@ def main(speech: Words, _: Path) -> None:
             qualities.append(
                 [length, f"{100 * (vox54.distortion(features, vox54.lbg(features, SIZE)) / best - 1):+.1f} %"]
             )
-    print_table("Milliseconds", ["Call", "Speech", *HEADER], sorted(times, key=lambda row: row[0]))
-    print_table("`lbg`'s distortion against the best k-means", ["Speech", "Difference"], qualities)
 
     others = {
         length: peers.race(other_mfccs(speech[: LENGTHS[length] * peers.RATE]), 3) for length in ("10 s", "10 min")
     }
     rows = ([length, *map(in_ms, found.values())] for length, found in others.items())
-    print_table("Milliseconds of other MFCCs", ["Speech", *others["10 s"]], rows)
+    return {
+        "arrays": Table.of(["Call", "Speech", *HEADER], sorted(times, key=lambda row: row[0])),
+        "lbg_distortion": Table.of(["Speech", "Difference"], qualities),
+        "other_mfccs": Table.of(["Speech", *others["10 s"]], rows),
+        "codebook": {"size": SIZE, "width": codebook.shape[1]},
+    }

@@ -7,20 +7,23 @@ from pathlib import Path
 
 import vox54
 from tools.benchmarks.racing import LENGTHS, Call, in_ms, peers, rounds_for
-from tools.sets import SPEECH
-from tools.tables import print_table
+from tools.pages import Figures
+from tools.sets import READ
+from tools.tables import Table
 from vox54.base.arrays import Words
 
 VOX54 = sys.executable, "-m", "vox54"
 
 
 def process(*command: str | Path) -> Call:
+    """A call that runs the command silently. Its status is ignored, because a rejection is not zero."""
     return partial(subprocess.run, command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False)
 
 
-def main(speech: Words, folder: Path) -> None:
+def interfaces(speech: Words, folder: Path) -> Figures:
+    """Milliseconds of each job under `vq`, on the start of the int16 speech. `folder` is for scratch files."""
     store, clip, rows = vox54.Store(folder / "voices.db"), folder / "clip.raw", []
-    store.enroll("one", SPEECH / "read/enroll/1255")
+    store.enroll("one", READ / "enroll/1255")
     store.export(folder)
     subprocess.run(["make", "-s", "-C", folder], stdout=subprocess.DEVNULL, check=True)
     given, other = (clip, "--rate=12000", f"--db={store.path}"), vox54.Store(folder / "other.db")
@@ -55,4 +58,4 @@ def main(speech: Words, folder: Path) -> None:
             times = peers.race(timed, min(rounds_for(seconds), 7))
             rows.append([f"`{job}`", length, *(in_ms(times[n]) if n in times else "" for n in range(4))])
     header = ["Job", "Audio", "Exported C", "Python", "Command", "Importing NumPy and soundfile"]
-    print_table("Milliseconds under `vq`", header, sorted(rows, key=lambda row: row[0]))
+    return {"interfaces": Table.of(header, sorted(rows, key=lambda row: row[0]))}

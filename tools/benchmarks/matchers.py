@@ -12,8 +12,9 @@ from sklearn.mixture import GaussianMixture
 
 import vox54
 from tools.benchmarks.racing import HEADER, LENGTHS, Call, peers, race, rounds_for
-from tools.sets import PHRASES, SPEECH
-from tools.tables import print_table
+from tools.pages import Figures
+from tools.sets import PHRASES, READ
+from tools.tables import Table
 from vox54.base.arrays import Words
 from vox54.core import native
 from vox54.evaluation.trials import enrol_people
@@ -23,18 +24,22 @@ from vox54.verification.verifier import verify_all
 
 
 def enrolled(recipe: str) -> Speaker:
-    folder = PHRASES["options"][0] / "ar02" if recipe == "dtw" else SPEECH / "read/enroll/1255"
+    """One person, enrolled alone under the recipe."""
+    folder = PHRASES["options"][0] / "ar02" if recipe == "dtw" else READ / "enroll/1255"
     return enrol_people(System.named(recipe), {"one": sorted(folder.iterdir())})[0]
 
 
 def contests(speech: Words, people: dict[str, Speaker]) -> Iterator[tuple[str, Call, dict[str, Call]]]:
-    """The libraries' models are made up, since their time depends only on their sizes."""
+    """Each contest's name, vox54's call and the libraries' calls, on the int16 speech. `people` are by recipe.
+
+    The libraries' models are made up, since their time depends only on their sizes.
+    """
     samples, rng = vox54.load(speech, to_rate=12000, rate=peers.RATE), np.random.default_rng(54)
-    rows = {
+    vectors = {
         name: native.Session(one.system.struct).listen(samples, ["vectors"])["vectors"] for name, one in people.items()
     }
-    ours = {name: partial(one.system.scores, [one.model], rows[name]) for name, one in people.items()}
-    floats, width = (rows["gmm"] / 256).astype(np.float32), rows["gmm"].shape[1]
+    ours = {name: partial(one.system.scores, [one.model], vectors[name]) for name, one in people.items()}
+    floats, width = (vectors["gmm"] / 256).astype(np.float32), vectors["gmm"].shape[1]
 
     predictor = System.named("lpc-vq").front_end.bare
     frames = librosa.util.frame(samples.astype(np.float32), frame_length=360, hop_length=120, axis=0) * np.hamming(360)
@@ -54,8 +59,8 @@ def contests(speech: Words, people: dict[str, Speaker]) -> Iterator[tuple[str, C
     chain.means_, chain.covars_ = rng.standard_normal((8, 16, width)), np.ones((8, 16, width))
     yield "`mfcc-chmm`", ours["mfcc-chmm"], {"hmmlearn": partial(chain.decode, floats)}
 
-    takes = [rng.standard_normal((rows["dtw"].shape[1], length)) for length in people["dtw"].parameters["lengths"]]
-    warp = partial(librosa.sequence.dtw, Y=rows["dtw"].T / 256, metric="sqeuclidean", backtrack=False)
+    takes = [rng.standard_normal((vectors["dtw"].shape[1], length)) for length in people["dtw"].parameters["lengths"]]
+    warp = partial(librosa.sequence.dtw, Y=vectors["dtw"].T / 256, metric="sqeuclidean", backtrack=False)
     yield "`dtw`", ours["dtw"], {"librosa": lambda: [warp(take) for take in takes]}
 
     embed = partial(
@@ -65,11 +70,12 @@ def contests(speech: Words, people: dict[str, Speaker]) -> Iterator[tuple[str, C
     yield "`neural`", partial(verify_all, [people["neural"]], samples), {"Resemblyzer": embed}
 
 
-def main(speech: Words, _: Path) -> None:
+def matchers(speech: Words, _: Path) -> Figures:
+    """Milliseconds of each contest, on the start of the int16 speech."""
     people = {recipe: enrolled(recipe) for recipe in ("gmm", "mfcc-chmm", "dtw", "neural")}
     rows = [
         [name, length, *race(ours, theirs, max(rounds_for(LENGTHS[length]) // 4, 1))]
         for length in ("10 s", "10 min")
         for name, ours, theirs in contests(speech[: LENGTHS[length] * peers.RATE], people)
     ]
-    print_table("Milliseconds", ["What", "Speech", *HEADER], sorted(rows, key=lambda row: row[0]))
+    return {"matchers": Table.of(["What", "Speech", *HEADER], sorted(rows, key=lambda row: row[0]))}

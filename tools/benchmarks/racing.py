@@ -16,15 +16,17 @@ HEADER = "Fastest peer", *native.BACKENDS
 
 
 def rounds_for(seconds: int) -> int:
+    """How many rounds a race on so many seconds of speech has."""
     return 40 if seconds < 60 else 5 if seconds < 3600 else 1
 
 
 def in_ms(seconds: float) -> str:
+    """The time in milliseconds, to three significant digits."""
     return f"{float(f'{seconds * 1e3:.3g}'):,g}"
 
 
 def race(ours: Call, theirs: dict[str, Call], rounds: int) -> list[str]:
-    """The fastest peer and its time, then each back end's time and how many times faster it is."""
+    """The cells under HEADER: the fastest peer's milliseconds, then each back end's and how many times faster it is."""
     times = dict.fromkeys([*theirs, *native.BACKENDS], float("inf"))
     for _ in range(rounds):
         for name in times:
@@ -39,5 +41,5 @@ def race(ours: Call, theirs: dict[str, Call], rounds: int) -> list[str]:
 
 
 def given(functions: tuple[Callable[..., object], ...], *arguments: object) -> dict[str, Call]:
-    """Those of peers.py, by their library."""
+    """Calls of these functions of peers.py with the arguments, by the name of each one's library."""
     return {function.__name__.partition("_")[2]: partial(function, *arguments) for function in functions}

@@ -12,8 +12,9 @@ import soundfile
 import vox54
 from tools.benchmarks.interfaces import VOX54
 from tools.benchmarks.racing import peers
-from tools.sets import SPEECH
-from tools.tables import print_table
+from tools.pages import Figures
+from tools.sets import READ
+from tools.tables import Table
 from vox54.base.arrays import Words
 
 # A child's peak memory starts at its parent's, so a small parent stands between.
@@ -24,7 +25,7 @@ print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).
 
 
 def measured(*arguments: str | Path, cores: int = 1, rounds: int = 3) -> list[str]:
-    """The best time in seconds, and the peak memory in MB."""
+    """The best time in seconds, and the peak memory in MB, of the `vox54` command with these arguments."""
     chosen = ",".join(map(str, sorted(os.sched_getaffinity(0))[:cores]))
     command = "taskset", "-c", chosen, sys.executable, "-c", MEASURE, *VOX54, *arguments
     seconds, kilobytes = min(tuple(map(float, subprocess.check_output(command).split())) for _ in range(rounds))
@@ -32,19 +33,20 @@ def measured(*arguments: str | Path, cores: int = 1, rounds: int = 3) -> list[st
 
 
 def grow(store: vox54.Store, people: int) -> None:
-    """With copies of its first person, which cost what other people would."""
+    """Fills the store up to so many people with copies of its first, which cost what other people would."""
     with closing(sqlite3.connect(store.path)) as file, file:
         _, _, *rest = file.execute("SELECT * FROM speakers").fetchone()
         copies = ([None, f"copy {n}", *rest] for n in range(len(store.speakers()), people))
         file.executemany(f"INSERT INTO speakers VALUES ({', '.join('?' * (len(rest) + 2))})", copies)
 
 
-def main(speech: Words, folder: Path) -> None:
-    trials = "evaluate", "--enroll", SPEECH / "read/enroll", "--test", SPEECH / "read/test-5s"
+def scale(speech: Words, folder: Path) -> Figures:
+    """Seconds and megabytes of whole commands. `speech` is an hour of int16 samples; `folder` is for scratch files."""
+    trials = "evaluate", "--enroll", READ / "enroll", "--test", READ / "test-5s"
     rows = [[f"`evaluate` on `test-5s`, {cores} of the cores", *measured(*trials, cores=cores)] for cores in (1, 2)]
 
-    store, clip = vox54.Store(folder / "voices.db"), min((SPEECH / "read/test-5s/1255").iterdir())
-    store.enroll("one", SPEECH / "read/enroll/1255")
+    store, clip = vox54.Store(folder / "voices.db"), min((READ / "test-5s/1255").iterdir())
+    store.enroll("one", READ / "enroll/1255")
     for people in (10, 1000, 2000):
         grow(store, people)
         rows.append([f"`identify` among {people:,}", *measured("identify", clip, f"--db={store.path}")])
@@ -56,4 +58,4 @@ def main(speech: Words, folder: Path) -> None:
                 file.write(hour)
         cost = measured("features", folder / "long.wav", "-o", folder / "long.npy", rounds=1)
         rows.append([f"`features` of {hours} h at 16 kHz", *cost])
-    print_table("Whole processes", ["Job", "Seconds", "MB"], rows)
+    return {"scale": Table.of(["Job", "Seconds", "MB"], rows)}

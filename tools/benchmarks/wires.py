@@ -36,7 +36,7 @@ def cable(carry: Callable[[bytes], bytes] = bytes) -> Iterator[list[str]]:
 
 @contextmanager
 def serving(store: Path, listen: str = ":0") -> Iterator[tuple[subprocess.Popen[str], str]]:
-    """The process, and its address."""
+    """Runs `vox54 serve` on the store. Yields the process and the address that it listens on."""
     command = sys.executable, "-m", "vox54", "serve", "--db", store, "--listen", listen
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
         try:
