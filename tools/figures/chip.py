@@ -82,6 +82,11 @@ def slowest_search() -> Figures:
     return {"slowest_cycles": sum(found.worst_frame.values())}
 
 
+def _stack_used(plan: Plan) -> int:
+    compare(kernels := Kernels(plan), native.known_signal())
+    return kernels.stack_top - kernels.machine.cpu.lowest_sp
+
+
 def memory() -> Figures:
     """The 16-bit words of each part with one speaker enrolled, and the limits that follow from them."""
     plans = [memory_plan(*pair) for pair in ITEMISED]
@@ -96,6 +101,7 @@ def memory() -> Figures:
     rows.append(["spare for data", *(f"{plan.spare_words:,}" for plan in plans), "partly estimated"])
     return {
         "words": Table.of(["Part", *(_heading(*pair) for pair in ITEMISED), "Basis"], rows),
+        "assembly_stack": max(map(_stack_used, plans)),
         "c5402": {"mips": C5402.mips, "words": C5402.low_ram_end, "people": memory_plan("vq", C5402).most_speakers()},
         "c5416": {"mips": C5416.mips, "data_words": TOP},
         "people_with_whole_recording": next(

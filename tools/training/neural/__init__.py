@@ -1,1 +1,1 @@
-"""Trains the network of the `neural` recipe. docs/results/neural.md gives the method."""
+"""Trains the network of the `neural` recipe. docs/design/algorithms.md gives the method."""
