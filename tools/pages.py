@@ -37,7 +37,7 @@ class Page:
     """A page, and how to measure it.
 
     `template` is NAME.md.jinja, and gives docs/results/NAME.md. It holds prose and `{{ expressions }}`, but no
-    statements. An expression gives a table if it is a paragraph by itself, and otherwise a few words.
+    statements. An expression gives a table if it is a paragraph by itself, and otherwise one word or number.
     `command` is what a reader types to write the page. Each of `parts` is known by the name of its function.
     `draw`, if there is one, writes the page's pictures into the folder that it is given.
     """

@@ -10,7 +10,7 @@ from tools.sets import ROOT
 from tools.tables import Table
 
 TEMPLATES = {path.stem: path for path in ROOT.glob("tools/**/*.md.jinja")}
-TABLE, WORDS = r"\|.*\|(?:\n\|.*\|)+", r"[^\n|]{1,40}?"
+TABLE, WORD = r"\|.*\|(?:\n\|.*\|)+", r"[^\s|]+"
 
 
 def first_difference(template, page):
@@ -18,7 +18,8 @@ def first_difference(template, page):
     expected, found = pages.source_of(template).split("\n\n"), page.split("\n\n")
     for source, paragraph in zip(expected, found, strict=False):
         [output] = pages.JINJA.parse(source).body
-        filling = TABLE if re.fullmatch(r"\{\{[^{}]*\}\}\n?", source) else WORDS
+        filling = TABLE if re.fullmatch(r"\{\{[^{}]*\}\}\n?", source) else WORD
+        filling = r"[^`]+" if "{{ command }}" in source else filling
         pattern = "".join(re.escape(n.data) if isinstance(n, nodes.TemplateData) else filling for n in output.nodes)
         if not re.fullmatch(pattern, paragraph):
             return paragraph
@@ -96,7 +97,8 @@ def test_a_missing_figure_writes_no_page(page):
 
 
 @pytest.mark.parametrize(
-    ("old", "new"), [("There are", "We have"), ("3.6 |\n", "3.6 |\n\nAnd more.\n"), ("# Toy", "# T")]
+    ("old", "new"),
+    [("1,234", "about 1,234"), ("There are", "We have"), ("3.6 |\n", "3.6 |\n\nAnd more.\n"), ("# Toy", "# T")],
 )
 def test_an_edit_to_the_page_or_the_template_is_noticed(page, old, new):
     status_of(page)
