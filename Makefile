@@ -40,7 +40,7 @@ link: .venv/has-vox54
 	"$(BIN)/python" -m tools.benchmarks.link
 
 c54x: .venv/has-vox54
-	"$(BIN)/python" -m tools.figures.c54x
+	"$(BIN)/python" -m tools.figures.chip
 
 compatibility: .venv/has-vox54
 	"$(BIN)/python" -m tools.figures.compatibility

@@ -24,7 +24,8 @@ from vox54.targets.c54x.image import STAGES
 from vox54.targets.c54x.kernels import Kernels
 from vox54.targets.c54x.memory import TOP, UPPER_HALF, Plan
 from vox54.targets.c54x.profiling import cycles_by_stage
-from vox54.targets.c54x.simulation import Simulation, compare, mips, simulate
+from vox54.targets.c54x.simulation import compare, mips, simulate
+from vox54.targets.results import Simulation
 
 SIMULATED = ("vq", C5416), ("vq", C5402), ("vq-plain", C5416), ("vq-plain", C5402), ("neural", C5416)
 ITEMISED = ("vq", C5402), ("vq", C5416), ("neural", C5416)
