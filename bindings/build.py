@@ -12,8 +12,9 @@ from cffi import FFI
 FOLDERS = ["fixedpoint", "dsp", "dsp/include", "bindings"]
 CONSTANTS = "dsp/include/vox54_constants.h", "dsp/include/vox54_limits.h", "fixedpoint/fx_polynomials.h"
 
-# Python's own flags include -fwrapv, which the C does not need and which slows its loops.
-FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-fno-wrapv"]
+# Python's own flags include -fwrapv, which the C does not need and which slows its loops. Aligning the functions
+# keeps a loop's speed from depending on the size of the code before it.
+FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-fno-wrapv", "-falign-functions=64"]
 
 
 def declarations(header: str) -> str:

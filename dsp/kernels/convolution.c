@@ -5,7 +5,7 @@
  */
 #include "vox54_stages.h"
 
-#define POSITIONS_TOGETHER 4                     /* share each load of the weights */
+#define POSITIONS_TOGETHER 4                       /* share each load of the weights */
 #define REGISTERS_TOGETHER (FX_LANES < 16 ? 2 : 1) /* share each load of the inputs */
 
 FX_INLINE void convolve_at(const vox54_convolution *layer, int count, const fx_word *in, fx_word *out)
