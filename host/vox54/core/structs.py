@@ -32,6 +32,10 @@ class Struct:
     def __getitem__(self, name: str) -> Any:
         return self._fields[name]
 
+    def replace(self, **fields: Field) -> "Struct":
+        """A copy with these fields changed."""
+        return Struct(self.ctype, **(self._fields | fields))
+
     def fields(self) -> Iterator[tuple[str, Field, bool]]:
         """Yields each field's name, its value, and whether C holds it through a pointer, in the declared order."""
         for name, declared in self.declaration.fields:

@@ -46,10 +46,8 @@ class FrontEnd:
     recipe: Recipe
     learnt: Arrays
 
-    def struct(
-        self, fingerprint: int = 0, matcher: int = 0, shared: Struct | None = None, workspace: Workspace = NO_WORKSPACE
-    ) -> Struct:
-        """The vox54_recipe. Without arguments it makes feature vectors, but can score nobody."""
+    def struct(self, matcher: int = 0, shared: Struct | None = None, workspace: Workspace = NO_WORKSPACE) -> Struct:
+        """The vox54_recipe, with no fingerprint. Without arguments it makes feature vectors, but can score nobody."""
         recipe, width = self.recipe, self.recipe.unprojected_width
         projection = Layer.of(self.learnt, "projection").struct() if "projection_shift" in self.learnt else None
         layout = Struct(
@@ -77,7 +75,7 @@ class FrontEnd:
         )
         return Struct(
             "vox54_recipe",
-            fingerprint=fingerprint,
+            fingerprint=0,
             rate=recipe.analysis.rate,
             analysis=analysis_struct(recipe.analysis),
             speech=Struct("vox54_vad_limits", **recipe.vad.limits._asdict()),

@@ -90,9 +90,7 @@ class Neural(Matcher):
 
     @cached_property
     def _without_claims(self) -> Struct:
-        return FrontEnd(self.recipe, {}).struct(
-            0, native.MATCHER_IDS[self.recipe.matcher], self._struct, self.workspace
-        )
+        return FrontEnd(self.recipe, {}).struct(native.MATCHER_IDS[self.recipe.matcher], self._struct, self.workspace)
 
     def embedding(self, segments: Segments) -> Array:
         """The mean (embedding size,) of the segments' unit embeddings, weighted by their lengths."""

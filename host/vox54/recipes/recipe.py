@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import MISSING, asdict, dataclass, field, fields
+from dataclasses import MISSING, dataclass, field, fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -147,7 +147,7 @@ class Recipe:
     def settings(self) -> dict[str, Any]:
         """Every setting by its key in a TOML file, apart from the background's path."""
         own = {key: getattr(self, key) for key in OWN_SETTINGS}
-        return asdict(self.analysis) | {"matcher": self.matcher} | own | asdict(self.matcher_settings)
+        return vars(self.analysis) | {"matcher": self.matcher} | own | vars(self.matcher_settings)
 
     def differs_from(self, background: Arrays) -> str | None:
         """Says which setting the background was trained with another value of, if there is one."""

@@ -30,9 +30,10 @@ class System:
         self.recipe, self.background = recipe, background
         self.front_end = FrontEnd(recipe, background)
         self.matcher = matcher_named(recipe.matcher)(recipe, background)
-        parts = native.MATCHER_IDS[recipe.matcher], self.matcher.shared_struct(), self.matcher.workspace
-        self.fingerprint = self._fingerprint(self.front_end.struct(0, *parts))
-        self.struct = self.front_end.struct(self.fingerprint, *parts)
+        matcher_id = native.MATCHER_IDS[recipe.matcher]
+        tables = self.front_end.struct(matcher_id, self.matcher.shared_struct(), self.matcher.workspace)
+        self.fingerprint = self._fingerprint(tables)
+        self.struct = tables.replace(fingerprint=self.fingerprint)
         if not self._is_valid():
             raise ValueError("the background's arrays do not suit the recipe")
 
