@@ -104,6 +104,7 @@ def test_the_command_writes_a_table_and_plots(cli, folders, tmp_path):
         ("--vary frame/hop=256", "is not like"),
         ("--vary hop=80 --vary frame/hop=240/80", "varied twice"),
         ("--vary cepstra=12", "made for cepstra = 18, not 12; give --background SPEECH"),
+        ("--vary mixtures=8,16", "no recipe in this study has the setting mixtures"),
         ("--vary deltas=yes", "deltas must be true or false"),
         ("--vary snr_db=5", "noise and snr_db go together"),
         ("--vary speakers=0", "speakers must be a whole number"),

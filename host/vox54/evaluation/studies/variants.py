@@ -80,7 +80,11 @@ def variants_of(
     }
     require_range("the number of combinations", math.prod(map(len, axes.values())), 1, MOST_VARIANTS)
     shown = [name for name, values in axes.items() if len(values) > 1 or name in ("recipe", *vary)]
-    return [_variant(dict(zip(axes, values, strict=True)), shown, phrase) for values in product(*axes.values())]
+    variants = [_variant(dict(zip(axes, values, strict=True)), shown, phrase) for values in product(*axes.values())]
+    for key in keys:
+        if key not in CONDITIONS and not any(key in variant.recipe.settings() for variant in variants):
+            raise Vox54Error(f"no recipe in this study has the setting {key}, so varying it would change nothing")
+    return variants
 
 
 def _listed(paths: Paths) -> list[str]:
