@@ -17,8 +17,8 @@ from vox54.verification.background import principal_components
 
 
 @pytest.fixture(scope="module")
-def speech(shared):
-    return vox54.load(sorted((shared / "speech/lossless").rglob("*.flac"))[:4], to_rate=11025)
+def speech(readers):
+    return vox54.load(sorted((readers / "minutes").iterdir())[:4], to_rate=11025)
 
 
 def heard(samples, **settings):
@@ -32,6 +32,7 @@ def snr_db(got, true):
     return 10 * np.log10(np.sum(np.square(true)) / np.sum(np.square(got - true)))
 
 
+@pytest.mark.usefixtures("shared")  # the SNR was measured on lossless speech
 @pytest.mark.parametrize("window", WINDOWS)
 def test_each_window_gives_librosas_cepstra(speech, window):
     emphasised = scipy.signal.lfilter([1, -0.95], 1, speech)
@@ -43,6 +44,7 @@ def test_each_window_gives_librosas_cepstra(speech, window):
     assert snr_db(vox54.mfcc(speech, window=window)[: len(loud)][loud] / 512, expected[loud]) > 54
 
 
+@pytest.mark.usefixtures("shared")  # the SNR was measured on lossless speech
 @pytest.mark.parametrize("order", [4, 12, 18, 31])
 def test_lpc_solves_the_normal_equations_and_lpcc_is_its_cepstrum(speech, order):
     tapped, floats = heard(speech, streams=["lpc", "lpcc"], lpc_order=order)
