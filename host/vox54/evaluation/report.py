@@ -5,6 +5,7 @@ import io
 import numpy as np
 from markupsafe import Markup
 from matplotlib import rc_context
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.special import ndtri
 
@@ -17,6 +18,7 @@ render = Templates("vox54.evaluation").render
 
 GENUINE, IMPOSTOR = "#1f6fb2", "#c8551b"
 DET_TICKS = np.array([0.1, 0.5, 2, 5, 10, 20, 40, 60])
+DET_LIMITS = 0.0005, 0.7
 MATRIX_LIMIT = 100  # people on each axis
 
 
@@ -41,23 +43,29 @@ def svg(figure: Figure) -> Markup:
     return Markup(text.getvalue()[text.getvalue().index("<svg") :])
 
 
-def _deviate(rate: Array | float) -> Array:
-    return ndtri(np.clip(rate, 0.0005, 0.7))
+def deviate(rate: Array | float, limits: metrics.Interval = DET_LIMITS) -> Array:
+    """Where error rates lie on a DET plot's axis. Rates and limits are fractions, and a rate is held within them."""
+    return ndtri(np.clip(rate, *limits))
+
+
+def label_det_axes(axes: Axes, ticks: Array = DET_TICKS, limits: metrics.Interval = DET_LIMITS) -> None:
+    """Gives both axes of a DET plot their labels, their `ticks` in percent, and their `limits` as fractions."""
+    ends, marks = deviate(np.array(limits), limits), (deviate(ticks / 100, limits), [f"{tick:g}" for tick in ticks])
+    axes.set(xlabel="False accepts, %", ylabel="Misses, %", xlim=ends, ylim=ends)
+    axes.set_xticks(*marks)
+    axes.set_yticks(*marks)
+    axes.grid(alpha=0.3)
 
 
 def _det_curve(evaluation: Results) -> Figure:
     figure, summary = Figure((5, 4.4), layout="constrained"), evaluation.summary
     axes, curve = figure.subplots(), metrics.curve(evaluation.scores, evaluation.genuine)
-    axes.plot(_deviate(curve.false_accepts), _deviate(curve.misses), color=GENUINE)
-    equal = _deviate(summary.equal_error_rate)
+    axes.plot(deviate(curve.false_accepts), deviate(curve.misses), color=GENUINE)
+    equal = deviate(summary.equal_error_rate)
     axes.plot(equal, equal, "o", color=GENUINE, label="equal errors", clip_on=False)
-    working = _deviate(summary.false_accept_rate), _deviate(summary.miss_rate)
+    working = deviate(summary.false_accept_rate), deviate(summary.miss_rate)
     axes.plot(*working, "D", color=IMPOSTOR, label="at the thresholds", clip_on=False)
-    limits, ticks = _deviate(np.array([0, 1])), (_deviate(DET_TICKS / 100), [f"{tick:g}" for tick in DET_TICKS])
-    axes.set(xlabel="False accepts, %", ylabel="Misses, %", xlim=limits, ylim=limits)
-    axes.set_xticks(*ticks)
-    axes.set_yticks(*ticks)
-    axes.grid(alpha=0.3)
+    label_det_axes(axes)
     axes.legend(loc="upper right")
     return figure
 
