@@ -2,6 +2,7 @@
 
 from tools.sets import PHRASES, READ
 from vox54.evaluation.trials import enrol_people, people_in
+from vox54.systems.recipes import read_recipe
 from vox54.systems.system import System
 from vox54.targets.c54x.boards import Board
 from vox54.targets.c54x.memory import Plan
@@ -24,7 +25,7 @@ RECIPES = (
 
 def needs_phrase(recipe: str) -> bool:
     """Whether the recipe cannot verify free speech."""
-    return System.named(recipe).recipe.phrase
+    return read_recipe(recipe).phrase
 
 
 def first_speaker(recipe: str) -> Speaker:

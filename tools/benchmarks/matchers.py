@@ -13,20 +13,13 @@ from sklearn.mixture import GaussianMixture
 import vox54
 from tools.benchmarks.racing import HEADER, LENGTHS, Call, peers, race, rounds_for
 from tools.pages import Figures
-from tools.sets import PHRASES, READ
+from tools.recipes import first_speaker
 from tools.tables import Table
 from vox54.base.arrays import Words
 from vox54.core import native
-from vox54.evaluation.trials import enrol_people
 from vox54.systems.system import System
 from vox54.verification.speakers import Speaker
 from vox54.verification.verifier import verify_all
-
-
-def enrolled(recipe: str) -> Speaker:
-    """One person, enrolled alone under the recipe."""
-    folder = PHRASES["options"][0] / "ar02" if recipe == "dtw" else READ / "enroll/1255"
-    return enrol_people(System.named(recipe), {"one": sorted(folder.iterdir())})[0]
 
 
 def contests(speech: Words, people: dict[str, Speaker]) -> Iterator[tuple[str, Call, dict[str, Call]]]:
@@ -72,7 +65,7 @@ def contests(speech: Words, people: dict[str, Speaker]) -> Iterator[tuple[str, C
 
 def matchers(speech: Words, _: Path) -> Figures:
     """Milliseconds of each contest, on the start of the int16 speech."""
-    people = {recipe: enrolled(recipe) for recipe in ("gmm", "mfcc-chmm", "dtw", "neural")}
+    people = {recipe: first_speaker(recipe) for recipe in ("gmm", "mfcc-chmm", "dtw", "neural")}
     rows = [
         [name, length, *race(ours, theirs, max(rounds_for(LENGTHS[length]) // 4, 1))]
         for length in ("10 s", "10 min")

@@ -13,10 +13,10 @@ from tempfile import TemporaryDirectory
 
 from tools.figures import documented_use
 from tools.pages import Figures, Page
-from tools.sets import PHRASES, ROOT, SPEECH
+from tools.recipes import needs_phrase
+from tools.sets import PHRASES, READ, ROOT
 from tools.tables import Table, quoted
 from vox54.recipes.files import BUILT_IN
-from vox54.systems.system import System
 
 RELEASE = "73cd8df"
 PEOPLE, CLIPS_EACH = 6, 2
@@ -105,9 +105,9 @@ def every_recipe() -> Figures:
     with TemporaryDirectory() as temporary:
         python = install_release(Path(temporary, "release"))
         for recipe in BUILT_IN:
-            for phrase in sorted({System.named(recipe).recipe.phrase, True}):
+            for phrase in sorted({needs_phrase(recipe), True}):
                 folder = Path(temporary, f"{recipe}-{phrase}")
-                speech = PHRASES["zoom-in"] if phrase else (SPEECH / "read/enroll", SPEECH / "read/test-5s")
+                speech = PHRASES["zoom-in"] if phrase else (READ / "enroll", READ / "test-5s")
                 write_job(folder / "released", recipe, phrase, *speech)
                 rows.append([*quoted(recipe), "a phrase" if phrase else "free speech", *_row(python, folder)])
     header = ["Recipe", "Speech", "Results", "That differ", "Words of headers", "That differ", "Known-answer test"]
