@@ -55,6 +55,7 @@ def read_recipe(recipe: PathLike, changes: Mapping[str, Any] = {}) -> Recipe:
         raise Vox54Error(f"recipe {name}: {error}") from error
 
 
+@cache
 def known_settings() -> dict[str, Any]:
     """Every key that some recipe can have, apart from the background's path, with a value of its type."""
     return _matcher_defaults() | json.loads(json.dumps(read_recipe(DEFAULT).settings()))
