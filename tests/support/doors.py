@@ -23,7 +23,7 @@ class Door:
     def __init__(self, store, system, unit="front"):
         with transaction(store.path) as database:
             self.unit = database.access.unit(unit)
-        self.system, self.workspace, self.counter = system, (*room_for(system), 32000), count(self.unit.counter + 1)
+        self.system, self.room, self.counter = system, (*room_for(system), 32000), count(self.unit.counter + 1)
         self.server = Conversation(store)
 
     def attempt(self, name, samples, up=untouched, down=untouched, on_prompt=lambda: None):
@@ -31,9 +31,7 @@ class Door:
         self._up, self._down, self.prompt, self._deframer = up, down, on_prompt, Deframer()
         self._out, self._in = bytearray(), deque()
         self._hops = (samples[start : start + 120] for start in range(0, len(samples), 120))
-        outcome = OUTCOMES[
-            native_door.attempt(self, self.system.struct, self.unit.id, self.unit.key, self.workspace, name)
-        ]
+        outcome = OUTCOMES[native_door.attempt(self, self.system.struct, self.unit.id, self.unit.key, self.room, name)]
         assert self.opened == (outcome == "opened")
         return outcome
 

@@ -12,7 +12,7 @@ from vox54.audio import recordings
 
 EXACT = "s24.wav s32.wav extensible.wav f32.wav f64.wav piped.wav chunks-first.wav rf64.wav clip.aiff clip.au clip.caf"
 EXACT += " clip.sph clip.flac s16le-16k.raw ccs-16k.dat stereo-right-only.flac stereo-antiphase.flac"
-DAT_SEGMENTS = st.binary(max_size=4) | st.sampled_from([b"\n", b"\r\n", b"0x", b"-", b"12", b"8000\n", b"9" * 5000])
+DAT_FRAGMENTS = st.binary(max_size=4) | st.sampled_from([b"\n", b"\r\n", b"0x", b"-", b"12", b"8000\n", b"9" * 5000])
 REFUSED = {"size-zero.wav": "no length", "piped.flac": "no length", "f32-int16-scale.wav": "far past full scale"}
 
 
@@ -106,9 +106,9 @@ def test_impossible_audio_is_named(tmp_path, samples, rate, message):
         vox54.load(tmp_path / "odd.wav")
 
 
-@given(st.sampled_from([b"", b"1651 1 0 0 0\n", b"1651 2 \r\n30319\n30773\n"]), st.lists(DAT_SEGMENTS, max_size=12))
-def test_any_dat_file_gives_samples_or_one_line(tmp_path, head, segments):
-    (tmp_path / "any.dat").write_bytes(head + b"".join(segments))
+@given(st.sampled_from([b"", b"1651 1 0 0 0\n", b"1651 2 \r\n30319\n30773\n"]), st.lists(DAT_FRAGMENTS, max_size=12))
+def test_any_dat_file_gives_samples_or_one_line(tmp_path, head, fragments):
+    (tmp_path / "any.dat").write_bytes(head + b"".join(fragments))
     try:
         outcome = vox54.load(tmp_path / "any.dat", rate=8000).dtype == np.int16
     except vox54.Vox54Error as error:
