@@ -9,6 +9,7 @@ import click
 import vox54
 from vox54.access.control import INVITATION_SECONDS
 from vox54.cli.common import (
+    RECIPE_HELP,
     STATUS,
     audio_source,
     show,
@@ -19,9 +20,9 @@ from vox54.cli.common import (
     with_mic,
     with_phrase,
     with_rate,
-    with_recipe,
     with_store,
 )
+from vox54.recipes.files import DEFAULT
 from vox54.verification.enrolment import NEEDED_TAKES
 from vox54.verification.listening import ADVISED_SECONDS, ADVISED_TAKES
 
@@ -43,7 +44,7 @@ def _notes(moved: Sequence[str], without_speech: Sequence[str] = ()) -> list[str
 @click.argument("audio", nargs=-1)
 @with_mic
 @click.option("--unit", help="Enrol through this unit's microphone instead, when NAME is next claimed there.")
-@with_recipe
+@click.option("--recipe", metavar="R", help=f"{RECIPE_HELP} By default NAME's own, or the store's, or {DEFAULT}.")
 @with_phrase
 @click.option("--replace", is_flag=True, help="Replace NAME's model, if there is one.")
 @with_rate
@@ -64,7 +65,7 @@ def enroll(
     if unit is not None:
         if audio or mic:
             raise click.UsageError("--unit takes no AUDIO and no --mic")
-        store.invite(name, unit, **options)
+        store.invite(name, unit, **{key: value for key, value in options.items() if value})
         line = f"For {INVITATION_SECONDS // 60} minutes, whoever claims {name} at {unit} will be enrolled. Stand by it."
         show(as_json, {"name": name, "unit": unit}, [line])
         return

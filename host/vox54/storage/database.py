@@ -1,7 +1,6 @@
 """Transactions on the store's SQLite file, and its tables of systems, speakers and site voices."""
 
 import difflib
-import json
 import os
 import sqlite3
 import threading
@@ -9,13 +8,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 
+from vox54.base.arguments import PathLike
 from vox54.base.arrays import pack, unpack
-from vox54.base.errors import MALFORMED, Vox54Error
+from vox54.base.errors import Vox54Error
 from vox54.frontend.front_end import Segments
 from vox54.matchers.base import ImpostorDistribution
 from vox54.storage import formats
 from vox54.storage.access_tables import AccessTables
-from vox54.systems.recipes import recipe_from
+from vox54.storage.system_tables import SystemTables
 from vox54.systems.system import System
 from vox54.verification.groups import Group, require_capacity
 from vox54.verification.speakers import Enrolled, Speaker, canonical
@@ -62,7 +62,7 @@ class Database:
 
     def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
         self._connection, self._run, self._path = connection, connection.execute, path
-        self._systems: dict[int, System] = {}
+        self._systems = SystemTables(connection)
         self.access = AccessTables(connection)
 
     @property
@@ -74,26 +74,19 @@ class Database:
     def false_accepts(self, rate: float) -> None:
         self._run("UPDATE settings SET false_accepts = ?", [rate])
 
-    def _system(self, fingerprint: int) -> System:
-        if fingerprint not in self._systems:
-            [(name, settings, background, *vad)] = self._run(
-                "SELECT name, recipe, background, limits, durations FROM systems LEFT JOIN vad ON system = fingerprint"
-                " WHERE fingerprint = ?",
-                [fingerprint],
-            )
-            try:
-                recipe = recipe_from(json.loads(settings), name, formats.vad_from_text(*vad))
-                system = System(recipe, unpack(background, "a background"))
-            except MALFORMED as error:
-                raise Vox54Error(f"the store's recipe {name} is damaged; enrol again into a new store") from error
-            if system.fingerprint != fingerprint:
-                raise Vox54Error(f"the store's recipe {name} is not the one that made its models; enrol them again")
-            self._systems[fingerprint] = system
-        return self._systems[fingerprint]
-
     def systems(self) -> list[System]:
         """Those that have speakers."""
-        return [self._system(n) for (n,) in self._run("SELECT DISTINCT system FROM speakers ORDER BY 1").fetchall()]
+        return [self._systems.system(n) for n in sorted(self._systems.in_use())]
+
+    def system_for(self, name: str | None, recipe: PathLike | None = None, phrase: bool = False) -> System:
+        """The system to enrol `name` under; or with None, that of a unit.
+
+        With no `recipe` it is the person's own, or else the store's, or the default in an empty store; `phrase` then
+        only turns free speech into a phrase. If the store's people differ, it is refused. A built-in recipe means the
+        store's own copy if there is one, so that its people stay one group and their units keep working.
+        """
+        own = self._run("SELECT system FROM speakers WHERE name = ?", [name]).fetchone()
+        return self._systems.choose(own and own[0], recipe, phrase)
 
     def group(self, system: System) -> Group:
         """The people of one system."""
@@ -136,7 +129,7 @@ class Database:
         return [
             Speaker(
                 who,
-                self._system(fingerprint),
+                self._systems.system(fingerprint),
                 unpack(parameters, f"the model of {who}"),
                 seconds,
                 ImpostorDistribution(*numbers[:2]),
@@ -163,12 +156,8 @@ class Database:
 
     def add(self, person: Enrolled) -> None:
         """Adds a person, and their system if it is new. Their group must then be updated."""
-        speaker, system, recipe = person.speaker, person.speaker.system, person.speaker.system.recipe
-        self._run(
-            "INSERT OR IGNORE INTO systems VALUES (?, ?, ?, ?)",
-            [system.fingerprint, recipe.name, json.dumps(recipe.settings()), pack(system.background)],
-        )
-        self._run("INSERT OR IGNORE INTO vad VALUES (?, ?, ?)", [system.fingerprint, *formats.vad_as_text(recipe.vad)])
+        speaker, system = person.speaker, person.speaker.system
+        self._systems.add(system)
         numbers = speaker.speech_seconds, *speaker.prior, *speaker.impostors
         numbers_q10 = speaker.threshold_q10, speaker.duration_penalty_q10
         blobs = pack(speaker.parameters), _pack_segments(person.segments)
@@ -184,19 +173,14 @@ class Database:
         self._run("DELETE FROM speakers WHERE name = ?", [name])
         self._run("DELETE FROM wideband WHERE name = ?", [name])
         self.access.interrupt(name)
-        self._drop_unused_systems()
+        self._systems.drop_unused()
 
     def replace_site_voices(self, voices: Iterable[tuple[System, Segments]]) -> None:
         """Erases all the site voices, and keeps these. Every group must then be calibrated."""
         self._run("DELETE FROM site_voices")
         for system, segments in voices:
             self._run("INSERT INTO site_voices VALUES (NULL, ?, ?)", [system.fingerprint, _pack_segments(segments)])
-        self._drop_unused_systems()
-
-    def _drop_unused_systems(self) -> None:
-        used = "SELECT system FROM speakers UNION SELECT system FROM site_voices"
-        self._run(f"DELETE FROM systems WHERE fingerprint NOT IN ({used})")
-        self._run("DELETE FROM vad WHERE system NOT IN (SELECT fingerprint FROM systems)")
+        self._systems.drop_unused()
 
 
 class _StoredGroup(Group):

@@ -10,7 +10,6 @@ from vox54.audio.recordings import Audio, Source
 from vox54.base.arguments import PathLike
 from vox54.base.parallel import each
 from vox54.frontend.front_end import Segments
-from vox54.recipes.files import DEFAULT
 from vox54.storage.database import transaction
 from vox54.systems.system import TELEPHONE_RATE, System
 from vox54.thresholds.calibration import require_rate
@@ -66,17 +65,19 @@ class People:
         name: str,
         audio: AnyAudio,
         *,
-        recipe: PathLike = DEFAULT,
+        recipe: PathLike | None = None,
         phrase: bool = False,
         replace: bool = False,
         rate: int | None = None,
     ) -> Enrolment:
         """Trains and stores a model, and sets every threshold that the new voice bears on.
 
-        With `phrase`, the audio is takes of one short phrase: a recording each, or with pauses between.
+        With no `recipe`, the person keeps theirs, or takes the store's. With `phrase`, the audio is takes of one short
+        phrase: a recording each, or with pauses between.
         """
-        name, system = canonical(name), System.named(recipe, phrase)
+        name = canonical(name)
         with transaction(self.path) as database:
+            system = database.system_for(name, recipe, phrase)
             database.require_vacancy(name, system, replace)
         if isinstance(audio, Live):
             audio, rate = record(audio, system.front_end, enrolling=True), system.rate

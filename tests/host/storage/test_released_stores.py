@@ -95,7 +95,8 @@ def test_retuning_the_vad_changes_nothing_for_people_who_are_stored(demo, tmp_pa
 
     assert {who: store.verify(who, clip) for who in before} == before
     first, *others = before
-    store.enroll(first, demo / "enroll/john", replace=True)
+    Path(tmp_path / "new.toml").write_text('base = "vq"')
+    store.enroll(first, demo / "enroll/john", replace=True, recipe=tmp_path / "new.toml")
     assert store.verify(first, clip).needed_seconds == 2
     for who in others:
         assert store.verify(who, clip).score == before[who].score
