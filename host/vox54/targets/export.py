@@ -1,6 +1,6 @@
 """Writes a folder of C that verifies the chosen speakers. docs/reference/c.md describes it."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +16,7 @@ from vox54.systems.system import System
 from vox54.targets import NAMES, target_named
 from vox54.targets.base import Project
 from vox54.targets.csource import definition, initialiser, string_literal
+from vox54.targets.folder import starting_points_for, write_files
 from vox54.targets.limits import limits_of
 from vox54.targets.sources import core_sources, link_sources, source_names
 from vox54.verification.speakers import Speaker
@@ -23,6 +24,8 @@ from vox54.verification.speakers import Speaker
 GENERATED = "vox54_tables.h", "vox54_speakers.h", "vox54_core/vox54_limits.h"
 STARTING_POINTS = "example.c", "Makefile"  # users edit these, so they are never overwritten
 PRIVATE, KEY = "vox54_speakers.h", "vox54_unit.h"  # biometric data, and a secret
+KNOWN_ANSWER = "vox54_known_answer.c"
+BUILT = tuple(program + suffix for program in ("example", "vox54_known_answer") for suffix in ("", ".o", ".exe"))
 
 _render = Templates("vox54.targets").render
 
@@ -85,23 +88,12 @@ def _export(
     if unit_header:
         files[KEY] = unit_header
     if speakers:
-        files["vox54_known_answer.c"] = _render("vox54_known_answer.c", **values)
+        files[KNOWN_ANSWER] = _render(KNOWN_ANSWER, **values)
         starting_points |= {name: _render(name, **values) for name in STARTING_POINTS}
-    files |= {name: text for name, text in starting_points.items() if not (folder / name).exists()}
+    files |= starting_points_for(folder, starting_points)
 
     # The users' Makefile compiles all of vox54_core/, so nothing of another recipe or release may stay there.
     ours = {*(f"vox54_core/{name}" for name in source_names()), *project.retired}
-    _write(folder, files, stale=ours - files.keys())
-
-
-def _write(folder: Path, files: Mapping[str, str], stale: Collection[str]) -> None:
-    try:
-        (folder / "vox54_core").mkdir(parents=True, exist_ok=True)
-        for name in files.keys() & {PRIVATE, KEY}:
-            (folder / name).touch(0o600)
-        for name in stale:
-            (folder / name).unlink(missing_ok=True)
-        for name, text in files.items():
-            (folder / name).write_bytes(text.encode())
-    except OSError as error:
-        raise Vox54Error(f"cannot write {error.filename or folder}: {error.strerror}") from error
+    if (folder / PRIVATE).exists():  # nor may the key or the models of an earlier export, in any form
+        ours |= {KEY, KNOWN_ANSWER, *BUILT, *project.built}
+    write_files(folder, files, private=(PRIVATE, KEY), stale=ours - files.keys())

@@ -3,6 +3,7 @@
 from vox54.audio.code_composer import HEADER_WORDS, MARK, recording_as_dat
 from vox54.core import native
 from vox54.targets.base import Project
+from vox54.targets.c54x.boards import BOARDS
 from vox54.targets.c54x.image import SOURCES
 from vox54.targets.c54x.includes import assembly_includes, render, sizes_header
 from vox54.targets.c54x.memory import Plan
@@ -12,6 +13,11 @@ ASSEMBLY = "kernels.asm", "vox54_c54x.h", *sorted(path.name for path in SOURCES.
 RETIRED = "vox54_core/bridge.inc", "vox54_core/rows.inc", "vox54_core/speech.inc"  # the names in earlier releases
 COMPILER_MACRO = "_TMS320C5XX"
 FIRMWARE = "firmware.c", "vox54_board.h", "board_host.c", "dsk.c", "dsk.h", "codec.asm"
+BUILT = (
+    "firmware",
+    "firmware.exe",
+    *(folder + name for folder in ("", "Release/") for name in ("firmware.obj", *(f"{b}.out" for b in BOARDS))),
+)
 
 
 def _source(name: str) -> str:
@@ -54,6 +60,5 @@ def project_of(plan: Plan) -> Project:
         f"{board.name}.pjt": _for_windows(render("board.pjt", **values)),
         f"{board.name}.mak": render("board.mak", **values),
     }
-    return Project(
-        generated, starting_points, RETIRED, plan.resampling_filter, COMPILER_MACRO if plan.assembly else None
-    )
+    macro = COMPILER_MACRO if plan.assembly else None
+    return Project(generated, starting_points, RETIRED, plan.resampling_filter, macro, BUILT)
