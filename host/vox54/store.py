@@ -10,6 +10,7 @@ from vox54.audio.recordings import Audio
 from vox54.base.arguments import PathLike
 from vox54.base.arrays import Words
 from vox54.base.errors import Vox54Error
+from vox54.base.names import canonical
 from vox54.recipes.files import DEFAULT
 from vox54.storage.database import transaction
 from vox54.systems.system import System
@@ -30,16 +31,23 @@ class Store(AccessControl):
     def export(
         self, folder: PathLike, *, speakers: Sequence[str] = (), target: str | None = None, assembly: bool = True
     ) -> list[str]:
-        """Writes C for the named speakers, or for everyone. Returns their names, in the order of `vox54_speakers`.
+        """Writes C for the named speakers, or for everyone whose level has not been revoked.
 
-        With a `target`, "c5402" or "c5416", it is a Code Composer project too.
+        Returns their names, in the order of `vox54_speakers`. With a `target`, "c5402" or "c5416", it is a Code
+        Composer project too.
         """
         from vox54.targets.export import write_project
 
         names = [speakers] if isinstance(speakers, str) else speakers
         with transaction(self.path) as database:
             database.require_people("export a --recorder, " if target else "")
-            chosen = [database.speaker(name) for name in dict.fromkeys(names)] or database.speakers()
+            revoked = database.access.revoked()
+            wanted = dict.fromkeys(map(canonical, names)) or [n for n in database.names() if n not in revoked]
+            if not wanted:
+                raise Vox54Error("everyone's level was revoked, so there is nobody to export; use `vox54 grant`")
+            if barred := [name for name in wanted if name in revoked]:
+                raise Vox54Error(f"the level of {barred[0]!r} was revoked; use `vox54 grant` before you export them")
+            chosen = [database.speaker(name) for name in wanted]
         write_project(Path(folder), chosen, target, assembly)
         return [speaker.name for speaker in chosen]
 

@@ -7,20 +7,20 @@ answers. The rules are applied both times, so attempts that overlap gain nothing
 import time
 from contextlib import suppress
 
+from vox54.access.clock import LOCK_SECONDS, catch_up
 from vox54.base.errors import Vox54Error
+from vox54.base.names import MAX_NAME, canonical
 from vox54.storage.access_tables import GRANTED, UNANSWERED, Attempt, Person
 from vox54.storage.database import Database
-from vox54.verification.speakers import MAX_NAME, canonical
 
 MOST_FAILURES = 5
-LOCK_SECONDS = 15 * 60
 
 
 def as_logged(name: str) -> str:
     """A claimed name as the log keeps it, even if nobody could have that name."""
     with suppress(Vox54Error):
         return canonical(name)
-    return ascii(name[:MAX_NAME])
+    return ascii(str(name)[:MAX_NAME])
 
 
 def _refusal(database: Database, resource: str, name: str) -> str | None:
@@ -41,6 +41,7 @@ def begin(
 ) -> tuple[int, Attempt]:
     """Logs an attempt. Returns its entry's number, and the attempt, which is denied unless it is UNANSWERED."""
     resource, name = as_logged(resource), as_logged(name)
+    catch_up(database.access)
     entry = database.access.open_entry(resource, name, unit)
     return entry, database.access.close_entry(entry, refusal or _refusal(database, resource, name) or UNANSWERED)
 
@@ -59,7 +60,7 @@ def conclude(database: Database, entry: int, verdict: str, score: float | None =
     tables = database.access
     if (begun := tables.entry(entry)).reason != UNANSWERED:
         return begun
-    if refusal := _refusal(database, begun.resource, begun.name):
+    if refusal := _refusal(database, begun.resource, begun.name) or (None if tables.in_time(entry) else "timed-out"):
         return tables.close_entry(entry, refusal)
 
     person = tables.person(begun.name)

@@ -2,24 +2,27 @@
 
 import os
 import time
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from vox54.access import admission
+from vox54.access.clock import INVITATION_SECONDS, catch_up_store
 from vox54.access.keys import KEY_BYTES, write_key_file
 from vox54.audio.live import AnyAudio
-from vox54.base.arguments import PathLike, require_range
+from vox54.base.arguments import PathLike, whole_number
 from vox54.base.errors import Vox54Error
+from vox54.base.names import canonical, new_name
 from vox54.recipes.files import BUILT_IN, DEFAULT
-from vox54.storage.access_tables import ERROR, UNANSWERED, Attempt, Invitation, Person, Unit, in_utc
+from vox54.storage.access_tables import ERROR, MOST_LEVEL, UNANSWERED, Attempt, Invitation, Unit, in_utc
 from vox54.storage.database import Database, require_store, transaction
 from vox54.storage.people import People
 from vox54.systems.system import System
-from vox54.verification.speakers import canonical
 from vox54.verification.verifier import needs_wideband, verify
 
-MOST_LEVEL = 1_000_000
-INVITATION_SECONDS = 10 * 60
+__all__ = ["INVITATION_SECONDS", "AccessControl", "Invited", "Levels"]
+
+ENTRIES_AT_ONCE = 1000
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,17 @@ class Levels:
     locked: dict[str, str]  # until when
     resources: dict[str, int]
     units: dict[str, str]  # each one's resource
+    revoked: list[str] = field(default_factory=list)  # the people whose level was taken away
+
+
+@dataclass(frozen=True)
+class Invited:
+    """A name that a unit will enrol when it is next claimed there."""
+
+    name: str
+    unit: str
+    replace: bool
+    expires: str  # ISO 8601, in UTC
 
 
 class AccessControl(People):
@@ -38,26 +52,28 @@ class AccessControl(People):
     def grant(self, name: str, level: int | None) -> None:
         """Gives an enrolled person a level; or with None, takes theirs away."""
         if level is not None:
-            require_range("a level", level, 0, MOST_LEVEL)
+            level = whole_number("a level", level, 0, MOST_LEVEL)
         with transaction(self.path, write=True) as database:
             name = database.speaker(name).name
-            database.access.save_person(name, database.access.person(name)._replace(level=level and int(level)))
+            database.access.save_person(name, database.access.person(name)._replace(level=level))
 
     def protect(self, resource: str, level: int) -> None:
         """From now on, `resource` opens to people of this level or higher."""
-        require_range("a level", level, 0, MOST_LEVEL)
-        resource = canonical(resource)
+        level = whole_number("a level", level, 0, MOST_LEVEL)
+        with transaction(self.path) as database:
+            new_name(resource, database.access.resources())  # so that a bad name makes no store
         with transaction(self.path, write=True, create=True) as database:
-            database.access.save_resource(resource, int(level))
+            database.access.save_resource(new_name(resource, database.access.resources()), level)
 
     def unlock(self, name: str) -> None:
         """Ends a lock, and clears the count of failures."""
         with transaction(self.path, write=True) as database:
-            name = database.speaker(name).name
-            database.access.save_person(name, Person(database.access.person(name).level))
+            database.access.unlock(database.speaker(name).name)
 
     def levels(self) -> Levels:
         """Who may open what, and who is locked out."""
+        require_store(self.path)
+        catch_up_store(self.path, invitations=False)
         with transaction(self.path) as database:
             people = {name: database.access.person(name) for name in database.names()}
             return Levels(
@@ -65,6 +81,7 @@ class AccessControl(People):
                 {name: in_utc(p.locked_until) for name, p in people.items() if p.locked_until > time.time()},
                 database.access.resources(),
                 {unit.name: unit.resource for unit in database.access.units()},
+                sorted(database.access.revoked() & people.keys()),
             )
 
     def access(self, resource: str, name: str, audio: AnyAudio, *, rate: int | None = None) -> Attempt:
@@ -89,15 +106,27 @@ class AccessControl(People):
 
     def log(self, last: int | None = None) -> list[Attempt]:
         """Every attempt, or the `last` so many, oldest first."""
+        return list(self.iter_log(last))
+
+    def iter_log(self, last: int | None = None) -> Iterator[Attempt]:
+        """The attempts that `log` would give now, read a few at a time. The store is free between readings."""
         if last is not None:
-            require_range("last", last, 1, 2**62)
+            last = whole_number("last", last, 1, 2**62)
+        require_store(self.path)
         with transaction(self.path) as database:
-            return database.access.entries(last or -1)
+            return self._entries(database.access.span(last))
+
+    def _entries(self, span: range) -> Iterator[Attempt]:
+        while span:
+            with transaction(self.path) as database:
+                entries = database.access.entries(span, ENTRIES_AT_ONCE)
+            yield from entries.values()
+            span = range(max(entries, default=span.stop) + 1, span.stop)
 
     def issue_key(self, unit: str, resource: str, file: PathLike | None = None) -> None:
         """Makes a unit, bound to one resource. `file` is for `Unit`; a board gets its key from `export_unit`."""
-        unit, resource = canonical(unit), canonical(resource)
         with transaction(self.path, write=True) as database:
+            unit, resource = new_name(unit, [other.name for other in database.access.units()]), canonical(resource)
             if resource not in database.access.resources():
                 raise Vox54Error(f"{resource!r} is not a resource in {self.path}; make it one with `vox54 protect`")
             if database.access.unit(unit):
@@ -116,12 +145,39 @@ class AccessControl(People):
         self, name: str, unit: str, *, recipe: PathLike = DEFAULT, phrase: bool = False, replace: bool = False
     ) -> None:
         """For the next ten minutes, whoever claims `name` at `unit` is enrolled through its microphone, once."""
-        name, system = canonical(name), System.named(recipe, phrase)
+        system = System.named(recipe, phrase)
         located = str(recipe) if recipe in BUILT_IN else str(Path(recipe).resolve())
+        catch_up_store(self.path)
         with transaction(self.path, write=True) as database:
+            unit = self._unit(database, unit).name
+            invited = [other.name for other in database.access.invitations() if other.unit != unit]
+            name = new_name(name, [*database.names(), *invited])
             database.require_vacancy(name, system, replace)
             expires = time.time() + INVITATION_SECONDS
-            database.access.invite(Invitation(self._unit(database, unit).name, name, located, phrase, replace, expires))
+            database.access.invite(Invitation(unit, name, located, bool(phrase), bool(replace), expires))
+
+    def invitations(self) -> list[Invited]:
+        """Those that still hold, in order of unit."""
+        require_store(self.path)
+        catch_up_store(self.path)
+        with transaction(self.path) as database:
+            return [
+                Invited(i.name, i.unit, bool(i.replacing), in_utc(i.expires)) for i in database.access.invitations()
+            ]
+
+    def withdraw(self, name: str) -> list[str]:
+        """Ends every invitation to `name`, even one whose enrolment has begun. Returns their units."""
+        with transaction(self.path, write=True) as database:
+            if units := database.access.withdraw(canonical(name)):
+                return units
+        raise Vox54Error(f"{name!r} has no invitation in {self.path}; `vox54 invitations` shows who has")
+
+    def remove(self, name: str) -> list[str]:
+        """Erases a person, or the invitations of one who is not yet enrolled. Returns the people who moved."""
+        with transaction(self.path, write=True) as database:
+            if database.access.withdraw(canonical(name)) and not database.has(canonical(name)):
+                return []
+        return super().remove(name)
 
     def _unit(self, database: Database, name: str) -> Unit:
         if unit := database.access.unit(canonical(name)):

@@ -19,6 +19,12 @@ def require_range(name: str, value: object, low: float, high: float, *, whole: b
         raise Vox54Error(f"{name} must be {kind} from {low:g} to {high:g}, not {value!r}")
 
 
+def whole_number(name: str, value: int, low: int, high: int) -> int:
+    """The value as a Python int, once it is in range. SQLite would take one of NumPy's for a blob."""
+    require_range(name, value, low, high)
+    return int(value)
+
+
 def require_choice(name: str, value: object, choices: Sequence[str]) -> None:
     """Refuses a value that is not among the choices."""
     if value not in choices:

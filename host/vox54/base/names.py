@@ -1,4 +1,4 @@
-"""The names of people, resources and units: how one is looked up, and which new ones are allowed."""
+"""The names of people, resources and units: how one is looked up and shown, and which new ones are allowed."""
 
 import re
 import unicodedata
@@ -17,6 +17,9 @@ _INVISIBLE = re.compile(
 )
 # Arabic, the Indic scripts, Mongolian, Chinese and emoji need them. Latin, Greek and Cyrillic do not.
 _NEEDED_SHAPING = re.compile(f"(?<=[^\\s\0-\u058f\u1e00-\u206f{_SHAPING}])[{_SHAPING}]+")
+_UNPRINTABLE = re.compile(
+    f"({_NEEDED_SHAPING.pattern})|{_INVISIBLE.pattern}|[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]"
+)
 _SPACES = re.compile("[\\s\u2800]+")  # the last is the blank of Braille
 _WIDE_SPACE = "\u3000"  # parts a Chinese or Japanese name
 _HOMOGLYPHS = str.maketrans(
@@ -55,6 +58,13 @@ def new_name(name: str, taken: Collection[str] = ()) -> str:
         advice = f"; use {visible!r}" if visible else ""
         raise Vox54Error(f"the name {name!a} has an invisible character, or an odd or spare space{advice}")
     return canonical(name)  # composing can lengthen a name
+
+
+def printable(text: str) -> str:
+    """The text, with a backslash escape for each character that would steer a terminal or hide from a reader."""
+    if text.isascii() and text.isprintable():
+        return text
+    return _UNPRINTABLE.sub(lambda found: found[1] or ascii(found[0])[1:-1], text)
 
 
 def lookalike_key(name: str) -> str:

@@ -1,5 +1,6 @@
 """The command line: a thin layer over the Python API."""
 
+import io
 import sys
 import traceback
 from collections.abc import Sequence
@@ -7,12 +8,13 @@ from collections.abc import Sequence
 import click
 
 import vox54
-from vox54.cli import chip, doors, measuring, people, study
+from vox54.cli import attempts, chip, doors, measuring, people, study
 from vox54.cli.common import STATUS
+from vox54.cli.terminal import say
 
 
 @click.group(
-    commands=[*people.COMMANDS, *doors.COMMANDS, *chip.COMMANDS, *measuring.COMMANDS, study.study],
+    commands=[*people.COMMANDS, *doors.COMMANDS, attempts.log, *chip.COMMANDS, *measuring.COMMANDS, study.study],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="vox54")
@@ -25,7 +27,7 @@ def cli() -> None:
 
 
 def _fail(message: str, status: str = "error") -> int:
-    click.echo("vox54: " + " ".join(message.splitlines()), err=True)
+    say(["vox54: " + " ".join(message.splitlines())], err=True)
     return STATUS[status]
 
 
@@ -34,7 +36,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
     try:
         return cli.main(arguments, "vox54", standalone_mode=False) or 0
     except click.exceptions.NoArgsIsHelpError as error:
-        error.show()
+        say(error.format_message().splitlines(), err=True)
         return STATUS["error"]
     except click.ClickException as error:
         return _fail(error.format_message())
@@ -44,12 +46,19 @@ def run(arguments: Sequence[str] | None = None) -> int:
         return _fail(str(error), "no-speech")
     except (vox54.Vox54Error, OSError) as error:
         return _fail(str(error))
+    except SystemExit as ending:  # click's answer to a closed pipe is the status of a rejection
+        if ending.code != STATUS["reject"]:
+            raise
+        asked = {"-h", "--help", "--version"}.intersection(sys.argv[1:] if arguments is None else arguments)
+        return 0 if asked else _fail("the command was cut short")
 
 
 def main() -> None:
     """The entry point of the `vox54` command."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no error
     try:
         sys.exit(run())
     except Exception:  # a fault of ours; Python's own status for it, 1, would read as a rejection
-        traceback.print_exc()
+        say(traceback.format_exc().splitlines(), err=True)
         sys.exit(STATUS["error"])

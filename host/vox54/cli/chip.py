@@ -20,6 +20,7 @@ from vox54.cli.common import (
     with_recipe,
     with_store,
 )
+from vox54.cli.terminal import say
 from vox54.recipes.files import DEFAULT
 from vox54.targets import DEFAULT as DEFAULT_TARGET
 from vox54.targets import NAMES, target_named
@@ -33,7 +34,13 @@ with_assembly = click.option("--no-assembly", "assembly", flag_value=False, defa
 
 @click.command()
 @click.option("-o", "--output", required=True, metavar="DIR")
-@click.option("--speaker", "speakers", multiple=True, metavar="NAME", help="Repeat for several. By default, everyone.")
+@click.option(
+    "--speaker",
+    "speakers",
+    multiple=True,
+    metavar="NAME",
+    help="Repeat for several. By default, all who are not revoked.",
+)
 @click.option("--target", type=TARGETS, help="Write a Code Composer project for this chip too.")
 @with_assembly
 @click.option("--recorder", is_flag=True, help="Export nobody: a project that records the first people to enrol.")
@@ -70,7 +77,9 @@ def export(
     names = [] if nobody else store.export(output, speakers=speakers, **chip)
     advice = target_named(chip["target"]).build_advice if chip["target"] else "Run `make` there to build and test it."
     line = f"Exported {', '.join(names) or unit or 'a recorder'} to {output}. {advice}"
-    show(as_json, {"folder": output, "speakers": names, "target": chip["target"]}, [line])
+    revoked = [] if nobody or speakers else store.levels().revoked
+    notes = [f"Left out {name}: their level was revoked." for name in revoked]
+    show(as_json, {"folder": output, "speakers": names, "target": chip["target"], "revoked": revoked}, [line, *notes])
 
 
 @click.command()
@@ -86,7 +95,7 @@ def samples(name: str, audio: str, output: str, rate: int | None, store: vox54.S
     to_rate = store.verifier(name).rate
     words = vox54.load(audio, to_rate=to_rate, rate=rate)
     words.astype("<i2").tofile(output)
-    click.echo(f"Wrote {len(words)} samples at {to_rate} Hz to {output}.")
+    say([f"Wrote {len(words)} samples at {to_rate} Hz to {output}."])
 
 
 def _shares(heading: str, cycles: Mapping[str, int]) -> list[str]:

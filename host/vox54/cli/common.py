@@ -10,6 +10,8 @@ import click
 
 import vox54
 from vox54.audio.live import AnyAudio
+from vox54.base.names import printable
+from vox54.cli.terminal import say
 from vox54.recipes.files import BUILT_IN, DEFAULT
 from vox54.storage.people import DEFAULT_PATH
 
@@ -67,13 +69,14 @@ def audio_source(audio: str | Sequence[str] | None, mic: bool, device: str | Non
 
 def show(as_json: bool, data: object, lines: Iterable[str]) -> None:
     """Prints `data` as JSON, or else the lines."""
-    click.echo(json.dumps(data) if as_json else "\n".join(lines))
+    say([json.dumps(data)] if as_json else lines)
 
 
 def table(*rows: Sequence[Any]) -> list[str]:
     """The rows as lines, with their columns aligned."""
-    widths = [max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
-    return ["  ".join(map(str.ljust, map(str, row), widths)).rstrip() for row in rows]
+    cells = [[printable(str(cell)) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
 
 
 def too_little(result: vox54.Result) -> str:

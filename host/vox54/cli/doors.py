@@ -22,6 +22,7 @@ from vox54.cli.common import (
     with_recipe,
     with_store,
 )
+from vox54.cli.terminal import LogHandler, say
 
 REASONS = {
     "unknown-resource": "there is no such resource",
@@ -32,6 +33,7 @@ REASONS = {
     "wrong-voice": "the voice does not match",
     "no-speech": "there was too little speech",
     "model-changed": "they were removed, or enrolled again, meanwhile",
+    "timed-out": "the attempt took too long",
 }
 OUTCOMES = {
     "opened": "opened",
@@ -65,7 +67,8 @@ def grant(name: str, level: int, store: vox54.Store, as_json: bool) -> None:
 def revoke(name: str, store: vox54.Store, as_json: bool) -> None:
     """Take NAME's level away."""
     store.grant(name, None)
-    show(as_json, {"name": name, "level": None}, [f"{name} has no level, and can open nothing."])
+    note = "An earlier export still accepts them, until you export again."
+    show(as_json, {"name": name, "level": None}, [f"{name} has no level, and can open nothing.", note])
 
 
 @click.command()
@@ -95,7 +98,10 @@ def unlock(name: str, store: vox54.Store, as_json: bool) -> None:
 def levels(store: vox54.Store, as_json: bool) -> None:
     """List the people and the resources, with their levels, locks and units."""
     found = store.levels()
-    people = [(name, "none" if n is None else n, found.locked.get(name, "")) for name, n in found.people.items()]
+    shown = {name: "none" if n is None else n for name, n in found.people.items()} | dict.fromkeys(
+        found.revoked, "revoked"
+    )
+    people = [(name, level, found.locked.get(name, "")) for name, level in shown.items()]
     units = {name: ", ".join(unit for unit, at in found.units.items() if at == name) for name in found.resources}
     resources = [(name, level, units[name]) for name, level in found.resources.items()]
     lines = [
@@ -122,18 +128,24 @@ def access(resource: str, name: str, rate: int | None, store: vox54.Store, as_js
 
 
 @click.command()
-@click.option("--last", type=int, metavar="N", help="Only the latest so many.")
 @with_store
 @with_json
-def log(last: int | None, store: vox54.Store, as_json: bool) -> None:
-    """List the attempts, oldest first."""
-    attempts = store.log(last)
-    rows = [
-        (a.time, a.resource, a.name, a.unit or "", a.reason, "" if a.score is None else f"{a.score:.3f}")
-        for a in attempts
-    ]
-    header = "time", "resource", "name", "unit", "outcome", "score"
-    show(as_json, [asdict(a) for a in attempts], table(header, *rows) if rows else [f"{store.path} has no attempts."])
+def invitations(store: vox54.Store, as_json: bool) -> None:
+    """List the names that units are waiting to enrol."""
+    found = store.invitations()
+    rows = [(i.name, i.unit, "yes" if i.replace else "no", i.expires) for i in found]
+    lines = table(("name", "unit", "replaces", "expires"), *rows) if rows else [f"{store.path} has no invitations."]
+    show(as_json, [asdict(invited) for invited in found], lines)
+
+
+@click.command()
+@click.argument("name")
+@with_store
+@with_json
+def withdraw(name: str, store: vox54.Store, as_json: bool) -> None:
+    """End NAME's invitations to enrol at a unit."""
+    units = store.withdraw(name)
+    show(as_json, {"name": name, "units": units}, [f"{name} is no longer invited at {', '.join(units)}."])
 
 
 @click.group()
@@ -171,12 +183,12 @@ def revoke_key(unit: str, store: vox54.Store, as_json: bool) -> None:
 @with_store
 def serve(store: vox54.Store, **lines: Any) -> None:
     """Answer units, until interrupted."""
-    logging.basicConfig(format="%(asctime)s %(message)s", level=logging.INFO)
+    logging.basicConfig(format="%(asctime)s %(message)s", level=logging.INFO, handlers=[LogHandler()])
     stop = threading.Event()
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, lambda *_: stop.set())
     with vox54.Server(store, **lines) as server:
-        click.echo(f"Listening on {', '.join([server.address, *lines['serial']])}.")
+        say([f"Listening on {', '.join([server.address, *lines['serial']])}."])
         while not stop.wait(0.5):  # on Windows, an endless wait would not see the signal
             pass
 
@@ -208,4 +220,4 @@ def unit(
     return status
 
 
-COMMANDS = grant, revoke, protect, unlock, levels, access, log, key, serve, unit
+COMMANDS = grant, revoke, protect, unlock, levels, access, invitations, withdraw, key, serve, unit

@@ -17,6 +17,7 @@ from vox54.cli.common import (
     with_rate,
     with_recipe,
 )
+from vox54.cli.terminal import say
 from vox54.evaluation.feature_files import SUFFIXES
 
 
@@ -84,7 +85,7 @@ def background(output: str, rooms: list[str], noises: list[str], **options: Any)
     SPEECH has one subfolder a speaker, of people who will not be enrolled.
     """
     count = vox54.build_background(output=output, rooms=rooms or None, noises=noises or None, **options)
-    click.echo(f"Wrote {output}, from {count} speakers. Name it as `background` in a recipe.")
+    say([f"Wrote {output}, from {count} speakers. Name it as `background` in a recipe."])
 
 
 COMMANDS = features, check, evaluate, background

@@ -8,7 +8,12 @@ from typing import NamedTuple
 
 UNANSWERED, ENROLLING = "unanswered", "enrolling"  # the reasons of an entry that is still open
 GRANTED, ERROR = "granted", "error"
-LONGEST_ATTEMPT = 3600  # seconds; no limit lets one last so long
+LONGEST_ATTEMPT = 3600  # seconds
+RECENT_ENTRIES = 10_000  # no door reads further back in the log, whose only index is the entry's number
+MOST_LEVEL = 1_000_000
+LAPSED = 0  # in place of the time at which an invitation expires
+
+_IN_TIME = f"id > (SELECT max(id) FROM log) - {RECENT_ENTRIES} AND time > ? - {LONGEST_ATTEMPT}"
 
 
 @dataclass(frozen=True)
@@ -70,7 +75,22 @@ class AccessTables:
     def person(self, name: str) -> Person:
         """A name that has never had a level gets the defaults."""
         query = "SELECT level, failures, locked_until FROM people WHERE name = ?"
-        return Person(*self._run(query, [name]).fetchone() or ())
+        level, *rest = self._run(query, [name]).fetchone() or Person()
+        if isinstance(level, bytes):  # 0.4.0 stored a NumPy zero as its bytes
+            level = int.from_bytes(level, "little")
+        return Person(level if isinstance(level, int) and level <= MOST_LEVEL else None, *rest)
+
+    def revoked(self) -> set[str]:
+        """The names whose level was taken away. A name that never had one has no row."""
+        return {name for (name,) in self._run("SELECT name FROM people WHERE level IS NULL")}
+
+    def locked_after(self, seconds: float) -> list[str]:
+        """The names whose locks end later than so many seconds since 1970."""
+        return [name for (name,) in self._run("SELECT name FROM people WHERE locked_until > ?", [seconds])]
+
+    def unlock(self, name: str) -> None:
+        """Clears any failures and lock."""
+        self._run("UPDATE people SET failures = 0, locked_until = 0 WHERE name = ?", [name])
 
     def save_person(self, name: str, person: Person) -> None:
         """Replaces what is kept for the name."""
@@ -79,7 +99,7 @@ class AccessTables:
     def forget(self, name: str) -> None:
         """Erases a name's level, failures, lock and invitations. The log keeps it."""
         self._run("DELETE FROM people WHERE name = ?", [name])
-        self._run("DELETE FROM invitations WHERE name = ?", [name])
+        self.withdraw(name)
 
     def resources(self) -> dict[str, int]:
         """The level that each resource needs, by its name."""
@@ -118,15 +138,23 @@ class AccessTables:
         """Replaces any invitation at the same unit."""
         self._run("REPLACE INTO invitations VALUES (?, ?, ?, ?, ?, ?)", invitation)
 
-    def invitation(self, unit: str, name: str, now: float) -> Invitation | None:
-        """The invitation to `name` at `unit`, if it still holds at `now` seconds since 1970."""
-        query = "SELECT * FROM invitations WHERE unit = ? AND name = ? AND expires > ?"
-        row = self._run(query, [unit, name, now]).fetchone()
-        return Invitation(*row) if row else None
+    def invitations(self) -> list[Invitation]:
+        """Those that have not been marked as lapsed, in order of unit."""
+        rows = self._run("SELECT * FROM invitations WHERE expires != ? ORDER BY unit", [LAPSED])
+        return [Invitation(*row) for row in rows]
 
-    def spend(self, invitation: Invitation) -> None:
-        """Erases an invitation that has been used."""
-        self._run("DELETE FROM invitations WHERE unit = ? AND name = ?", invitation[:2])
+    def lapse(self, invitation: Invitation) -> None:
+        """Marks an invitation, so that no enrolment can begin under it whatever the clock shows."""
+        self._run("UPDATE invitations SET expires = ? WHERE unit = ?", [LAPSED, invitation.unit])
+
+    def stands(self, invitation: Invitation) -> bool:
+        """Whether an enrolment that began under this invitation may end. It may if the invitation has only lapsed."""
+        row = self._run("SELECT * FROM invitations WHERE unit = ?", [invitation.unit]).fetchone()
+        return row in (invitation, invitation._replace(expires=LAPSED))
+
+    def withdraw(self, name: str) -> list[str]:
+        """Erases every invitation to a name, and returns their units."""
+        return sorted(unit for (unit,) in self._run("DELETE FROM invitations WHERE name = ? RETURNING unit", [name]))
 
     def open_entry(self, resource: str, name: str, unit: str | None, reason: str = UNANSWERED) -> int:
         """Logs the start of an attempt, and returns the entry's number."""
@@ -140,22 +168,47 @@ class AccessTables:
         return self.entry(entry)
 
     def interrupt(self, name: str) -> None:
-        """Closes the entries of attempts that may still be using a model that has gone."""
-        query = "UPDATE log SET reason = 'model-changed' WHERE name = ? AND reason = ? AND time > ?"
-        self._run(query, [name, UNANSWERED, time.time() - LONGEST_ATTEMPT])
+        """Ends what rested on a name as it was: its invitations, and the attempts that may be using its model."""
+        self.withdraw(name)
+        query = f"UPDATE log SET reason = 'model-changed' WHERE name = ? AND reason = ? AND {_IN_TIME}"
+        self._run(query, [name, UNANSWERED, time.time()])
+
+    def in_time(self, entry: int) -> bool:
+        """Whether an attempt began so lately that `interrupt` would reach it."""
+        return bool(self._run(f"SELECT 1 FROM log WHERE id = ? AND {_IN_TIME}", [entry, time.time()]).fetchone())
 
     def unjudged(self, name: str, before: int, seconds: float) -> int:
-        """How many attempts by `name` in the last `seconds`, up to the entry `before`, ended in an error or not yet."""
-        query = "SELECT count(*) FROM log WHERE name = ? AND id < ? AND reason IN (?, ?) AND time > ?"
-        return self._run(query, [name, before, ERROR, UNANSWERED, time.time() - seconds]).fetchone()[0]
+        """How many attempts by `name` in the last `seconds`, up to the entry `before`, ended in an error or not yet.
+
+        Time is counted from each entry to the next, and stands still where the clock went back. If there are more
+        entries in that time than a door reads, all of them count.
+        """
+        query = "SELECT time, name = ? AND reason IN (?, ?) FROM log WHERE id < ? ORDER BY id DESC LIMIT ?"
+        rows = self._run(query, [name, ERROR, UNANSWERED, before, RECENT_ENTRIES]).fetchall()
+        count, later = 0, time.time()
+        for logged, counts in rows:
+            seconds, later = seconds - max(later - logged, 0), logged
+            if seconds <= 0:
+                return count
+            count += counts
+        return count if len(rows) < RECENT_ENTRIES else RECENT_ENTRIES
 
     def entry(self, entry: int) -> Attempt:
         """The entry with that number, as it stands."""
         return _attempt(*self._run("SELECT * FROM log WHERE id = ?", [entry]).fetchone())
 
-    def entries(self, last: int = -1) -> list[Attempt]:
-        """The `last` so many entries, or by default all of them, oldest first."""
-        return [_attempt(*row) for row in self._run("SELECT * FROM log ORDER BY id DESC LIMIT ?", [last])][::-1]
+    def span(self, last: int | None) -> range:
+        """The numbers between which the `last` so many entries lie, or with None, all of them."""
+        query = "SELECT (SELECT min(id) FROM log), (SELECT max(id) FROM log)"
+        [(first, newest)] = self._run(query)
+        if last and (row := self._run("SELECT id FROM log ORDER BY id DESC LIMIT 1 OFFSET ?", [last - 1]).fetchone()):
+            first = row[0]
+        return range(0) if newest is None else range(first, newest + 1)
+
+    def entries(self, span: range, most: int) -> dict[int, Attempt]:
+        """The oldest `most` entries in a span, by their numbers."""
+        query = "SELECT * FROM log WHERE id >= ? AND id < ? ORDER BY id LIMIT ?"
+        return {row[0]: _attempt(*row) for row in self._run(query, [span.start, span.stop, most])}
 
 
 def _attempt(

@@ -2,10 +2,11 @@
 
 import io
 import json
+import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 
 import numpy as np
@@ -138,3 +139,43 @@ def test_that_error_gives_an_impostor_no_more_tries_than_a_lock_would(guarded, b
     later = time.time() + 16 * 60
     monkeypatch.setattr(time, "time", lambda: later)
     assert opens("john")
+
+
+@pytest.mark.parametrize("level", [np.int64(0), np.uint8(0), np.int32(2)])
+def test_a_level_can_be_a_numpy_integer(guarded, attempt, level):
+    guarded.grant("john", level)
+    guarded.protect("lab", level)
+    with closing(sqlite3.connect(guarded.path)) as file:
+        stored = file.execute("SELECT level FROM people UNION ALL SELECT level FROM resources").fetchall()
+    assert (stored, attempt()) == ([(int(level),)] * 2, "granted")
+
+
+@pytest.mark.parametrize(("stored", "level", "reason"), [(bytes(8), 0, "low-level"), (b"\xff" * 8, None, "no-level")])
+def test_a_level_that_was_stored_as_a_blob(guarded, attempt, stored, level, reason):
+    with closing(sqlite3.connect(guarded.path)) as file, file:
+        file.execute("UPDATE people SET level = ?", [stored])
+    assert (guarded.levels().people["john"], attempt()) == (level, reason)
+
+
+def test_a_claim_that_is_not_text_is_denied_and_logged(attempt):
+    assert [attempt(name=7), attempt(resource=None)] == ["unknown-name", "unknown-resource"]
+
+
+@pytest.mark.parametrize("twist", ["{} ", "\u200b{}", "{}\u202e"])
+def test_no_resource_unit_or_invitation_takes_a_name_that_looks_like_another(guarded, twist):
+    for call in (
+        partial(guarded.protect, twist.format("lab"), 0),
+        partial(guarded.issue_key, twist.format("front"), "lab"),
+        partial(guarded.invite, twist.format("john"), "front"),
+    ):
+        with pytest.raises(vox54.Vox54Error, match="looks like"):
+            call()
+
+
+def test_such_names_in_an_older_store_still_work(guarded, attempt):
+    with closing(sqlite3.connect(guarded.path)) as file, file:
+        file.execute("INSERT INTO resources VALUES ('lab ', 0)")
+        file.execute("UPDATE units SET name = 'front\u200b'")
+    guarded.protect("lab ", 3)
+    guarded.revoke_key("front\u200b")
+    assert [attempt(resource="lab "), attempt(), guarded.levels().units] == ["low-level", "granted", {}]

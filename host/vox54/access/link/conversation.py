@@ -12,6 +12,7 @@ from typing import TypeAlias
 import numpy as np
 
 from vox54.access import admission
+from vox54.access.clock import catch_up
 from vox54.access.link.frames import BODY_BYTES, FROM_SERVER, FROM_UNIT, Cipher, Type
 from vox54.access.link.models import serialised
 from vox54.base.arrays import SCORE_ONE, Words
@@ -111,12 +112,14 @@ class Conversation:
         with self._writing() as database:
             tables = database.access
             refusal = _revoked(database, unit) or (None if tables.advance(unit, attempt.counter) else "old-counter")
-            if invitation := None if refusal else tables.invitation(unit.name, name, time.time()):
+            catch_up(tables)
+            awaited = (i for i in tables.invitations() if (i.unit, i.name) == (unit.name, name))
+            if invitation := None if refusal else next(awaited, None):
                 entry = tables.open_entry(unit.resource, name, unit.name, ENROLLING)
             else:
                 entry, begun = admission.begin(database, unit.resource, name, unit.name, refusal)
         if invitation:
-            return (yield from self._enrol(unit, entry, invitation, rate))
+            return (yield from self._enrol(entry, invitation, rate))
         if begun.reason != UNANSWERED:
             return _answer(begun)
 
@@ -144,10 +147,10 @@ class Conversation:
             concluded = admission.conclude(database, entry, _revoked(database, unit) or verdict, score)
         return _answer(concluded)
 
-    def _enrol(self, unit: Unit, entry: int, invitation: Invitation, rate: int) -> Exchange:
+    def _enrol(self, entry: int, invitation: Invitation, rate: int) -> Exchange:
         takes, reason = (yield from _takes(System.named(invitation.recipe, invitation.phrase), rate)), "enrolled"
         with transaction(self.store.path) as database:
-            current = database.access.invitation(unit.name, invitation.name, 0) == invitation
+            current = database.access.stands(invitation)
         try:
             if not current:
                 raise Vox54Error(f"the invitation to {invitation.name!r} was withdrawn, or used")
@@ -157,8 +160,6 @@ class Conversation:
             log.error("%s", error)
             reason = "not-enrolled"
         with self._writing() as database:
-            if reason == "enrolled":
-                database.access.spend(invitation)
             _answer(database.access.close_entry(entry, reason))
         return (Type.ENROLLED, b"") if reason == "enrolled" else DENIED
 

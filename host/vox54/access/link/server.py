@@ -8,6 +8,7 @@ from contextlib import ExitStack, closing, suppress
 from functools import partial
 from typing import Self
 
+from vox54.access.clock import catch_up_store
 from vox54.access.link.conversation import Conversation, log
 from vox54.access.link.frames import Deframer, framed
 from vox54.access.link.lines import DEFAULT_BAUD, POLL_SECONDS, Connection, Line, SerialPort, address_of
@@ -19,6 +20,7 @@ MOST_CONNECTIONS = 256
 STRANGER_SECONDS = 5  # for a connection to show that it has a key
 IDLE_SECONDS = 60  # after it last did
 REOPEN_SECONDS = 1
+CLOCK_SECONDS = 1  # between looks at the locks and invitations
 
 
 class Server:
@@ -41,6 +43,7 @@ class Server:
         self._places = threading.Semaphore(MOST_CONNECTIONS)
         for name, port in zip(serial, ports, strict=True):
             self._start(partial(self._serve_port, port, partial(SerialPort, name, baud)))
+        self._start(self._watch_clock)
         self._accepting = threading.Thread(target=self._accept, daemon=True)
         self._accepting.start()
 
@@ -61,6 +64,12 @@ class Server:
     def _start(self, work: Callable[[], None]) -> None:
         self._threads = [*filter(threading.Thread.is_alive, self._threads), threading.Thread(target=work, daemon=True)]
         self._threads[-1].start()
+
+    def _watch_clock(self) -> None:
+        """An invitation must be seen to expire, or setting the clock back would revive it."""
+        while not self._closing.wait(CLOCK_SECONDS):
+            with suppress(Vox54Error):  # an attempt would meet the same error, and log it
+                catch_up_store(self._store.path)
 
     def _accept(self) -> None:
         self._socket.settimeout(POLL_SECONDS)
