@@ -13,6 +13,7 @@ from vox54.audio.live import AnyAudio
 from vox54.base.names import printable
 from vox54.cli.terminal import say
 from vox54.recipes.files import BUILT_IN, DEFAULT
+from vox54.storage.database import require_store
 from vox54.storage.people import DEFAULT_PATH
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -37,8 +38,15 @@ class OutputFile(click.Path):
         return value
 
 
+def _store_at(ctx: click.Context, _: click.Parameter, path: str) -> vox54.Store:
+    """A store that does not exist yet has nobody in it, which `list` must not say of a mistyped one."""
+    if ctx.command.name == "list" and ctx.get_parameter_source("store") is click.core.ParameterSource.COMMANDLINE:
+        require_store(Path(path))
+    return vox54.Store(path)
+
+
 with_store = click.option(
-    "--db", "store", type=vox54.Store, default=DEFAULT_PATH, show_default=True, metavar="FILE", help="The store."
+    "--db", "store", callback=_store_at, default=DEFAULT_PATH, show_default=True, metavar="FILE", help="The store."
 )
 with_json = click.option("--json", "as_json", is_flag=True, help="Report in JSON.")
 with_rate = click.option("--rate", type=int, metavar="HZ", help="The sample rate of files that do not record it.")

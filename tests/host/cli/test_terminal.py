@@ -75,7 +75,7 @@ def test_a_closed_pipe_changes_no_status(guarded, demo, line, status):
     assert done.returncode == status
 
 
-@pytest.mark.parametrize("line", ["log", "log --json", "log --csv", "levels", "invitations", "export -o out"])
+@pytest.mark.parametrize("line", ["log", "log --csv", "list --json", "levels", "invitations", "export -o out"])
 def test_a_mistyped_store_is_an_error(cli, store, tmp_path, line):
     status, output, errors = cli(*line.split(), "--db", "typo.db")
     assert (status, output, "typo.db" in errors, (tmp_path / "typo.db").exists()) == (2, "", True, False)
