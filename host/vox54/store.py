@@ -11,9 +11,7 @@ from vox54.base.arguments import PathLike
 from vox54.base.arrays import Words
 from vox54.base.errors import Vox54Error
 from vox54.base.names import canonical
-from vox54.recipes.files import DEFAULT
 from vox54.storage.database import transaction
-from vox54.systems.system import System
 from vox54.targets import DEFAULT as DEFAULT_TARGET
 from vox54.targets import target_named
 
@@ -61,14 +59,11 @@ class Store(AccessControl):
         phrase: bool = False,
         assembly: bool = True,
     ) -> None:
-        """Writes a Code Composer project for a door unit, with its key. By default it has the recipe of the people."""
+        """Writes a Code Composer project for a door unit, with its key. Its recipe is chosen as `enroll` chooses."""
         from vox54.targets.export import write_unit
 
         with transaction(self.path) as database:
-            found, systems = self._unit(database, unit), database.systems()
-        if recipe is None and not phrase and len(systems) > 1:
-            raise Vox54Error("the people have different recipes, and a unit holds one; choose it with --recipe")
-        system = systems[0] if systems and recipe is None and not phrase else System.named(recipe or DEFAULT, phrase)
+            found, system = self._unit(database, unit), database.system_for(None, recipe, phrase)
         write_unit(Path(folder), system, found, target, assembly)
 
     def simulate(

@@ -13,11 +13,10 @@ from vox54.audio.live import AnyAudio
 from vox54.base.arguments import PathLike, whole_number
 from vox54.base.errors import Vox54Error
 from vox54.base.names import canonical, new_name
-from vox54.recipes.files import BUILT_IN, DEFAULT
+from vox54.recipes.files import BUILT_IN
 from vox54.storage.access_tables import ERROR, MOST_LEVEL, UNANSWERED, Attempt, Invitation, Unit, in_utc
 from vox54.storage.database import Database, require_store, transaction
 from vox54.storage.people import People
-from vox54.systems.system import System
 from vox54.verification.verifier import needs_wideband, verify
 
 __all__ = ["INVITATION_SECONDS", "AccessControl", "Invited", "Levels"]
@@ -54,7 +53,7 @@ class AccessControl(People):
         if level is not None:
             level = whole_number("a level", level, 0, MOST_LEVEL)
         with transaction(self.path, write=True) as database:
-            name = database.speaker(name).name
+            name = _enrolled(database, name)
             database.access.save_person(name, database.access.person(name)._replace(level=level))
 
     def protect(self, resource: str, level: int) -> None:
@@ -68,7 +67,7 @@ class AccessControl(People):
     def unlock(self, name: str) -> None:
         """Ends a lock, and clears the count of failures."""
         with transaction(self.path, write=True) as database:
-            database.access.unlock(database.speaker(name).name)
+            database.access.unlock(_enrolled(database, name))
 
     def levels(self) -> Levels:
         """Who may open what, and who is locked out."""
@@ -142,17 +141,19 @@ class AccessControl(People):
             database.access.remove_unit(self._unit(database, unit).name)
 
     def invite(
-        self, name: str, unit: str, *, recipe: PathLike = DEFAULT, phrase: bool = False, replace: bool = False
+        self, name: str, unit: str, *, recipe: PathLike | None = None, phrase: bool = False, replace: bool = False
     ) -> None:
-        """For the next ten minutes, whoever claims `name` at `unit` is enrolled through its microphone, once."""
-        system = System.named(recipe, phrase)
-        located = str(recipe) if recipe in BUILT_IN else str(Path(recipe).resolve())
+        """For the next ten minutes, whoever claims `name` at `unit` is enrolled through its microphone, once.
+
+        The recipe is chosen as `enroll` chooses it.
+        """
+        located = "" if recipe is None else str(recipe if recipe in BUILT_IN else Path(recipe).resolve())
         catch_up_store(self.path)
         with transaction(self.path, write=True) as database:
             unit = self._unit(database, unit).name
             invited = [other.name for other in database.access.invitations() if other.unit != unit]
             name = new_name(name, [*database.names(), *invited])
-            database.require_vacancy(name, system, replace)
+            database.require_vacancy(name, database.system_for(name, recipe, phrase), replace)
             expires = time.time() + INVITATION_SECONDS
             database.access.invite(Invitation(unit, name, located, bool(phrase), bool(replace), expires))
 
@@ -183,3 +184,8 @@ class AccessControl(People):
         if unit := database.access.unit(canonical(name)):
             return unit
         raise Vox54Error(f"{name!r} is not a unit in {self.path}; `vox54 key issue` makes one")
+
+
+def _enrolled(database: Database, name: str) -> str:
+    """The name as it is stored. Its model is not read, so that a damaged one cannot stop a revocation."""
+    return canonical(name) if database.has(canonical(name)) else database.speaker(name).name

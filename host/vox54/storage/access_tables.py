@@ -2,9 +2,14 @@
 
 import sqlite3
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import NamedTuple
+
+from vox54.base.errors import Vox54Error
 
 UNANSWERED, ENROLLING = "unanswered", "enrolling"  # the reasons of an entry that is still open
 GRANTED, ERROR = "granted", "error"
@@ -55,10 +60,23 @@ class Invitation(NamedTuple):
 
     unit: str
     name: str
-    recipe: str
+    recipe: str  # empty for the person's own, or the store's
     phrase: bool
     replacing: bool
     expires: float
+
+
+_ENROLLING_UNDER = ContextVar[Invitation | None]("invitation", default=None)
+
+
+@contextmanager
+def enrolling_under(invitation: Invitation) -> Iterator[None]:
+    """An enrolment in this block is stored only if the invitation still stands in the transaction that stores it."""
+    token = _ENROLLING_UNDER.set(invitation)
+    try:
+        yield
+    finally:
+        _ENROLLING_UNDER.reset(token)
 
 
 def in_utc(seconds: float) -> str:
@@ -147,7 +165,7 @@ class AccessTables:
         """Marks an invitation, so that no enrolment can begin under it whatever the clock shows."""
         self._run("UPDATE invitations SET expires = ? WHERE unit = ?", [LAPSED, invitation.unit])
 
-    def stands(self, invitation: Invitation) -> bool:
+    def _stands(self, invitation: Invitation) -> bool:
         """Whether an enrolment that began under this invitation may end. It may if the invitation has only lapsed."""
         row = self._run("SELECT * FROM invitations WHERE unit = ?", [invitation.unit]).fetchone()
         return row in (invitation, invitation._replace(expires=LAPSED))
@@ -169,6 +187,8 @@ class AccessTables:
 
     def interrupt(self, name: str) -> None:
         """Ends what rested on a name as it was: its invitations, and the attempts that may be using its model."""
+        if (invitation := _ENROLLING_UNDER.get()) and not self._stands(invitation):
+            raise Vox54Error(f"the invitation to {invitation.name!r} was withdrawn, or used")
         self.withdraw(name)
         query = f"UPDATE log SET reason = 'model-changed' WHERE name = ? AND reason = ? AND {_IN_TIME}"
         self._run(query, [name, UNANSWERED, time.time()])

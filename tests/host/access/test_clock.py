@@ -11,6 +11,7 @@ import pytest
 import vox54
 from tests.support.doors import Door
 from vox54.access.link import server
+from vox54.audio import recordings
 from vox54.systems.system import System
 
 MINUTE, YEAR = 60, 365 * 86400
@@ -51,6 +52,27 @@ def test_an_invitation_ends_with_any_change_to_its_name(guarded, claim, demo, na
         pending.pop()()
     assert claim(name, on_prompt=lambda: pending and pending.pop()()) == "denied"
     assert (pending, guarded.invitations()) == ([], [])
+
+
+def test_an_invitation_that_is_withdrawn_while_the_model_is_trained_enrols_nobody(guarded, claim, monkeypatch):
+    guarded.invite("new", "front")
+    find = recordings.find
+    monkeypatch.setattr(recordings, "find", lambda audio: guarded.withdraw("new") and find(audio))
+    assert (claim("new"), list(guarded.levels().people)) == ("denied", ["john", "ljspeech"])
+
+
+def test_a_unit_and_those_who_enrol_at_it_take_the_stores_recipe(demo, speech, speaker_in, recipe_file, tmp_path):
+    store, recipe = vox54.Store(tmp_path / "own.db"), recipe_file('base = "vq-plain"', codebook_size=32)
+    store.enroll("john", demo / "enroll/john", recipe=recipe)
+    recipe.unlink()
+    store.protect("lab", 0)
+    store.issue_key("front", "lab")
+    store.export_unit(tmp_path / "unit", "front", target="c5416")
+    store.invite("new", "front")
+    system = speaker_in(store, "john").system
+    assert Door(store, system).attempt("new", speech) == "enrolled"
+    assert speaker_in(store, "new").system.fingerprint == system.fingerprint
+    assert str(system.fingerprint) in (tmp_path / "unit/vox54_tables.h").read_text()
 
 
 def test_an_enrolment_at_one_unit_ends_the_invitations_at_others(guarded, claim):

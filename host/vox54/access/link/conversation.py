@@ -18,7 +18,7 @@ from vox54.access.link.models import serialised
 from vox54.base.arrays import SCORE_ONE, Words
 from vox54.base.errors import Vox54Error
 from vox54.core import native
-from vox54.storage.access_tables import ENROLLING, UNANSWERED, Attempt, Invitation, Unit
+from vox54.storage.access_tables import ENROLLING, UNANSWERED, Attempt, Invitation, Unit, enrolling_under
 from vox54.storage.database import Database, transaction
 from vox54.storage.people import People
 from vox54.systems.system import System
@@ -148,14 +148,15 @@ class Conversation:
         return _answer(concluded)
 
     def _enrol(self, entry: int, invitation: Invitation, rate: int) -> Exchange:
-        takes, reason = (yield from _takes(System.named(invitation.recipe, invitation.phrase), rate)), "enrolled"
-        with transaction(self.store.path) as database:
-            current = database.access.stands(invitation)
+        name, recipe, phrase, reason = invitation.name, invitation.recipe or None, bool(invitation.phrase), "enrolled"
         try:
-            if not current:
-                raise Vox54Error(f"the invitation to {invitation.name!r} was withdrawn, or used")
-            options = {"phrase": bool(invitation.phrase), "replace": bool(invitation.replacing)}
-            self.store.enroll(invitation.name, takes, recipe=invitation.recipe, rate=rate, **options)
+            with transaction(self.store.path) as database:
+                system = database.system_for(name, recipe, phrase)
+            takes = yield from _takes(system, rate)
+            with enrolling_under(invitation):
+                self.store.enroll(
+                    name, takes, recipe=recipe, phrase=phrase, replace=bool(invitation.replacing), rate=rate
+                )
         except Vox54Error as error:
             log.error("%s", error)
             reason = "not-enrolled"
