@@ -15,7 +15,8 @@ from vox54.base.errors import NotEnoughSpeechError, Vox54Error
 from vox54.evaluation.feature_files import Features, features
 from vox54.frontend.mfcc import mfcc
 from vox54.storage.access_tables import Attempt
-from vox54.storage.people import Calibration, Enrolment, Entry
+from vox54.storage.database import Entry
+from vox54.storage.people import Calibration, Enrolment
 from vox54.store import Store
 from vox54.training.codebooks import distortion, lbg
 from vox54.verification.identification import Identification

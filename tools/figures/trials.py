@@ -16,7 +16,7 @@ from vox54.evaluation.trials import people_in
 from vox54.systems.system import System
 from vox54.thresholds.calibration import DEFAULT_FALSE_ACCEPTS
 from vox54.verification.enrolment import enrol
-from vox54.verification.groups import MemoryGroup
+from vox54.verification.groups import Group
 from vox54.verification.identification import against, identification
 from vox54.verification.speakers import Enrolled, Speaker
 from vox54.verification.verifier import Result, verify_all
@@ -42,7 +42,7 @@ def read_folder(folder: Path, rate: int) -> list[list[Words]]:
     )
 
 
-class _Apart(MemoryGroup):
+class _Apart(Group):
     """A group in which each person's cohort enrolled at another site."""
 
     def __init__(self, system: System, people: Sequence[Enrolled], elsewhere: list[Enrolled]) -> None:
@@ -67,9 +67,9 @@ class Site:
             for name, clips in zip(people_in(enroll), read_folder(enroll, self._system.rate), strict=True)
         ]
         self._clips = [samples for clips in read_folder(test, self._system.rate) for samples in clips]
-        names = [speaker.name for speaker, _ in self._enrolled]
+        names = [person.speaker.name for person in self._enrolled]
         self._actual = np.array([names.index(name) for name, clips in tested.items() for _ in clips])
-        self._everyone = cache(lambda seconds: self._try_clips([speaker for speaker, _ in self._enrolled], seconds))
+        self._everyone = cache(lambda seconds: self._try_clips([person.speaker for person in self._enrolled], seconds))
 
     def _try_clips(self, speakers: list[Speaker], seconds: float | None) -> list[list[Result]]:
         end = None if seconds is None else round(seconds * self._system.rate)
@@ -89,9 +89,11 @@ class Site:
             members, lenders = order[:people], order[people : people + site_voices]
             enrolled = [self._enrolled[n] for n in members]
             if others_at:
-                speakers = _Apart(self._system, enrolled, [others_at._enrolled[n] for n in members]).speakers()
+                group: Group = _Apart(self._system, enrolled, [others_at._enrolled[n] for n in members])
             else:
-                speakers = MemoryGroup(self._system, enrolled, [self._enrolled[n].segments for n in lenders]).speakers()
+                group = Group(self._system, enrolled, [self._enrolled[n].kept for n in lenders])
+            group.update()
+            speakers = group.speakers()
             if together:
                 yield members, lenders, speakers, self._try_clips(speakers, seconds)
             else:

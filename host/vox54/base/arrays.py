@@ -1,7 +1,8 @@
 """Array types, the check that every array passes on its way to C, and the form in which arrays are stored."""
 
 import io
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -55,9 +56,30 @@ def unpack(blob: bytes, source: str) -> Arrays:
         raise Vox54Error(f"{source} is damaged, or was not made by vox54") from error
 
 
+class Packed(Arrays):
+    """The arrays of the blob that `read` gives, unpacked when they are first used. A damaged one is refused then."""
+
+    def __init__(self, read: Callable[[], bytes], source: str) -> None:
+        self._read, self._source = read, source
+
+    @cached_property
+    def _arrays(self) -> Arrays:
+        return unpack(self._read(), self._source)
+
+    def __getitem__(self, name: str) -> Array:
+        return self._arrays[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._arrays)
+
+    def __len__(self) -> int:
+        return len(self._arrays)
+
+
 def in_bytes(name: str, matrices: Array) -> Arrays:
     """Floats as `name`, with eight bits a value, and `name`_step, with a step for each item of the first axis."""
     step = np.abs(matrices).max(tuple(range(1, matrices.ndim)), keepdims=True) / 127
+    step = np.where(step, step, 1)
     return {name: np.rint(matrices / step).astype(np.int8), f"{name}_step": step.astype(np.float32)}
 
 

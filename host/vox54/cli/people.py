@@ -47,6 +47,7 @@ def _notes(moved: Sequence[str], without_speech: Sequence[str] = ()) -> list[str
 @click.option("--recipe", metavar="R", help=f"{RECIPE_HELP} By default NAME's own, or the store's, or {DEFAULT}.")
 @with_phrase
 @click.option("--replace", is_flag=True, help="Replace NAME's model, if there is one.")
+@click.option("--sounds-like", multiple=True, metavar="OTHER", help="Enrol NAME although the voice passes for OTHER's.")
 @with_rate
 @with_store
 @with_json
@@ -63,8 +64,8 @@ def enroll(
 ) -> None:
     """Train and store a model of NAME's voice."""
     if unit is not None:
-        if audio or mic:
-            raise click.UsageError("--unit takes no AUDIO and no --mic")
+        if audio or mic or options["sounds_like"]:
+            raise click.UsageError("--unit takes no AUDIO, no --mic and no --sounds-like")
         store.invite(name, unit, **{key: value for key, value in options.items() if value})
         line = f"For {INVITATION_SECONDS // 60} minutes, whoever claims {name} at {unit} will be enrolled. Stand by it."
         show(as_json, {"name": name, "unit": unit}, [line])
@@ -78,7 +79,12 @@ def enroll(
         line = (
             f"Enrolled {done.name} on {done.speech_seconds:.1f} s of speech ({done.needed_seconds} s needed{advice})."
         )
-    show(as_json, asdict(done), [line, *_notes(done.moved, done.without_speech)])
+    lines = [line, *(f"{done.name} and {other} sound alike, and may pass as each other." for other in done.sounds_like)]
+    if done.site_voices:
+        lines.append(f"The threshold allows for the site. Site voices: {done.site_voices}.")
+    if done.carried_over:
+        lines.append(f"The site's calibration is carried over to {done.recipe}; `vox54 calibrate` measures it anew.")
+    show(as_json, asdict(done), [*lines, *_notes(done.moved, done.without_speech)])
 
 
 @click.command()
@@ -129,7 +135,8 @@ def calibrate(audio: list[str], store: vox54.Store, as_json: bool, **options: An
     """
     done = store.calibrate(audio or None, **options)
     line = f"Thresholds aim at {100 * done.false_accepts:g} % false accepts. Site voices: {done.site_voices}."
-    show(as_json, asdict(done), [line, *_notes(done.moved, done.without_speech)])
+    members = [f"Left out {place}: it is the voice of {name}, who is enrolled." for place, name in done.members.items()]
+    show(as_json, asdict(done), [line, *members, *_notes(done.moved, done.without_speech)])
 
 
 @click.command("list")
@@ -144,6 +151,7 @@ def list_speakers(store: vox54.Store, as_json: bool) -> None:
     lines = (
         table(("name", "recipe", "speech", "threshold"), *rows) if rows else [f"Nobody is enrolled in {store.path}."]
     )
+    lines += [f"The model of {e.name} is damaged: enrol them again with --replace." for e in entries if e.damaged]
     show(as_json, [asdict(entry) for entry in entries], lines)
 
 
@@ -152,7 +160,7 @@ def list_speakers(store: vox54.Store, as_json: bool) -> None:
 @with_store
 @with_json
 def remove(name: str, store: vox54.Store, as_json: bool) -> None:
-    """Erase NAME's model, features and level."""
+    """Erase NAME's model, kept speech and level."""
     moved = store.remove(name)
     show(as_json, {"name": name, "moved": moved}, [f"Removed {name}.", *_notes(moved)])
 

@@ -11,6 +11,7 @@ from vox54.audio import recordings
 from vox54.base.arguments import PathLike
 from vox54.base.arrays import Words
 from vox54.base.errors import Vox54Error
+from vox54.base.names import canonical
 from vox54.base.parallel import each
 from vox54.evaluation.results import Results
 from vox54.frontend.front_end import Segments
@@ -18,7 +19,7 @@ from vox54.recipes.files import DEFAULT
 from vox54.systems.system import System
 from vox54.verification.enrolment import read_segments
 from vox54.verification.groups import enrol_all
-from vox54.verification.speakers import Speaker, canonical
+from vox54.verification.speakers import Speaker
 from vox54.verification.verifier import decide
 
 Clips: TypeAlias = dict[str, list[Path]]  # each person's

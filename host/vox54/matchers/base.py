@@ -8,7 +8,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
-from vox54.base.arrays import Array, Arrays
+import numpy as np
+
+from vox54.base.arrays import SCORE_ONE, Array, Arrays
 from vox54.core.structs import Struct
 from vox54.frontend.front_end import NO_WORKSPACE, FrontEnd, Segments, Workspace
 from vox54.recipes.recipe import Recipe
@@ -48,6 +50,7 @@ class Matcher(ABC):
     feature_std: ClassVar = 256  # that a background gives each value of a feature vector; with 0, it leaves them alone
     duration_penalty: ClassVar[float] = 0.7  # impostor standard deviations off a clip with half the ample speech
     joint_limit: ClassVar = 0  # if everyone's models are trained together: the most people
+    same_voice_rise: ClassVar = 0.8  # impostor standard deviations that the nearest of e times as many voices gains
 
     c_kernels: ClassVar[tuple[str, ...]] = ()  # files of dsp/kernels/ that it needs, and some other matchers do not
     assembly_variant: ClassVar[str | None] = None  # the variant of a chip's assembly that has it, by name
@@ -120,3 +123,35 @@ class Matcher(ABC):
     @abstractmethod
     def ideal_score(self, parameters: Arrays, vectors: Array) -> float:
         """That score as a plain number with no rounding, from parameters that are not rounded either."""
+
+
+class LinearMatcher(Matcher):
+    """A matcher whose score is a Z-normalised dot product of a model with sufficient statistics of the speech.
+
+    The statistics are sums over frames, with no order in time, so a store keeps them in place of feature vectors.
+    Its parameters include Z-norm's `centre_q16` and `scale_q10`.
+    """
+
+    @property
+    @abstractmethod
+    def statistics_size(self) -> int:
+        """How many values the statistics of one segment have."""
+
+    @abstractmethod
+    def statistics(self, vectors: Array) -> Array:
+        """The (statistics_size,) floats whose dot product with `weights` is the ratio that the C matcher finds."""
+
+    @abstractmethod
+    def weights(self, parameters: Arrays) -> Array:
+        """The (statistics_size,) integers of a speaker model."""
+
+    def scores_of_statistics(self, statistics: Array, steps: Array, models: Sequence[Arrays]) -> Array:
+        """(segments, models): the scores before any duration penalty, for each model's parameters.
+
+        `statistics` (segments, statistics_size) count in `steps` (segments, 1). As integers their products are exact,
+        so a score does not depend on what else is scored with it.
+        """
+        weights = np.array([self.weights(parameters) for parameters in models], np.int16)
+        centres_q16, scales_q10 = np.array([(int(p["centre_q16"]), int(p["scale_q10"])) for p in models]).T
+        ratios = statistics.astype(float) @ weights.astype(float).T * steps
+        return (ratios * 2**16 - centres_q16) * scales_q10 / 2**10 / SCORE_ONE

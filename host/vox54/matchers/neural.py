@@ -14,7 +14,7 @@ from vox54.core.convolutions import Network, chain, is_network
 from vox54.core.native import CONSTANTS as C
 from vox54.core.structs import Struct
 from vox54.frontend.front_end import FrontEnd, Segments, Workspace
-from vox54.matchers.base import ImpostorDistribution, Matcher, SpeakerModel
+from vox54.matchers.base import ImpostorDistribution, LinearMatcher, SpeakerModel
 from vox54.recipes.files import DATA
 from vox54.recipes.vad import VadTuning
 from vox54.reference import bit_true
@@ -37,7 +37,7 @@ def _unit_length(vector: Array) -> Array:
     return vector / max(np.linalg.norm(vector), 1e-9)
 
 
-class Neural(Matcher):
+class Neural(LinearMatcher):
     """The parameters are a unit `direction_q13` (embedding size,), and Z-norm's `centre_q16` and `scale_q10`."""
 
     # The gains were measured at its 64 bands. A short clip's score is lower but no noisier, so it needs no penalty.
@@ -125,6 +125,19 @@ class Neural(Matcher):
         """Packs the direction and the constants of Z-norm into a vox54_neural_voice."""
         z_norm = {name: int(parameters[name]) for name in ("centre_q16", "scale_q10")}
         return Struct("vox54_neural_voice", **z_norm, direction_q13=parameters["direction_q13"])
+
+    @property
+    def statistics_size(self) -> int:
+        """It is the size of an embedding."""
+        return self.network.shapes[-1].outputs
+
+    def statistics(self, vectors: Array) -> Array:
+        """The summed frame embeddings at unit length, scaled as the C's ratio is."""
+        return self.embedding([vectors]) / 2**15
+
+    def weights(self, parameters: Arrays) -> Array:
+        """The direction."""
+        return parameters["direction_q13"].ravel()
 
     def operations(self) -> int:
         """It counts three for each product, since its weight must be unpacked too."""

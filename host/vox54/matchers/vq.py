@@ -14,7 +14,7 @@ from vox54.core import native
 from vox54.core.native import CONSTANTS as C
 from vox54.core.structs import Struct, codebook_struct
 from vox54.frontend.front_end import FrontEnd, Segments
-from vox54.matchers.base import ImpostorDistribution, SpeakerModel
+from vox54.matchers.base import ImpostorDistribution, LinearMatcher, SpeakerModel
 from vox54.matchers.codebook import SIZE_STEP, CodebookUbm
 from vox54.recipes.recipe import Recipe
 from vox54.reference import bit_true
@@ -96,10 +96,11 @@ def _learn_compensation(speakers: list[_Copies]) -> Arrays:
     }
 
 
-class Vq(CodebookUbm):
+class Vq(CodebookUbm, LinearMatcher):
     """The parameters are int8 `offsets` (codewords, width), and Z-norm's `centre_q16` and `scale_q10`."""
 
     bridges_telephone_band = True
+    same_voice_rise = 0.3
     assembly_variant = "codebook"
     size_setting = "codebook_size", SIZE_STEP
 
@@ -155,6 +156,19 @@ class Vq(CodebookUbm):
         high, low = np.hsplit(parameters["offsets"].astype(np.int16), 2)
         z_norm = {name: int(parameters[name]) for name in ("centre_q16", "scale_q10")}
         return Struct("vox54_vq_voice", **z_norm, offsets=high << 8 | low & 0xFF)
+
+    @property
+    def statistics_size(self) -> int:
+        """There is a value for each value of each codeword."""
+        return self.background["codebook"].size
+
+    def statistics(self, vectors: Array) -> Array:
+        """The summed residuals at each codeword, over the summed weight."""
+        return _Statistics.of(vectors, self._ubm).mean_residuals().ravel()
+
+    def weights(self, parameters: Arrays) -> Array:
+        """The offsets, end to end."""
+        return parameters["offsets"].ravel()
 
     def operations(self) -> int:
         """It counts one search of the UBM, and a gain at each of the nearest codewords."""

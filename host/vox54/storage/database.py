@@ -1,26 +1,46 @@
-"""Transactions on the store's SQLite file, and its tables of systems, speakers and site voices."""
+"""Transactions on the store, and its tables of speakers and site voices."""
 
 import difflib
-import os
 import sqlite3
-import threading
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager, nullcontext
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from vox54.base.arguments import PathLike
-from vox54.base.arrays import pack, unpack
+from vox54.base.arrays import SCORE_ONE, Arrays, Packed, pack
 from vox54.base.errors import Vox54Error
-from vox54.frontend.front_end import Segments
+from vox54.base.names import canonical, new_name
 from vox54.matchers.base import ImpostorDistribution
-from vox54.storage import formats
 from vox54.storage.access_tables import AccessTables
+from vox54.storage.connection import connect
+from vox54.storage.conversion import convert
+from vox54.storage.formats import FORMAT
 from vox54.storage.system_tables import SystemTables
 from vox54.systems.system import System
-from vox54.verification.groups import Group, require_capacity
-from vox54.verification.speakers import Enrolled, Speaker, canonical
+from vox54.verification.groups import COHORT_SIZE, Group, require_capacity
+from vox54.verification.speakers import Enrolled, Speaker
 
-_WRITING = threading.RLock()  # threads queue here, since SQLite would make them sleep and try again
+FIRST_CONVERSION_SECONDS = 1  # the write that upgrades a store may be a door's, which can wait no longer
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One enrolled person, as `vox54 list` shows them. One whose model is `damaged` must enrol again."""
+
+    name: str
+    recipe: str
+    speech_seconds: float
+    threshold: float
+    phrase: bool
+    damaged: bool
+
+    @classmethod
+    def of(cls, speaker: Speaker) -> "Entry":
+        """That of a speaker."""
+        recipe, damaged = speaker.system.recipe, not speaker.is_intact
+        return cls(speaker.name, recipe.name, speaker.speech_seconds, speaker.threshold, recipe.phrase, damaged)
 
 
 def require_store(path: Path) -> None:
@@ -31,37 +51,31 @@ def require_store(path: Path) -> None:
 
 @contextmanager
 def transaction(path: Path, *, write: bool = False, create: bool = False) -> Iterator["Database"]:
-    """All that the block does is kept, or none of it. A missing or empty file reads as a store with nobody in it."""
-    try:
-        if create and not path.exists():
-            os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
-        target = path.resolve() if path.exists() else ":memory:"
-        turn = _WRITING if write else nullcontext()
-        with turn, closing(sqlite3.connect(target, timeout=60, isolation_level=None)) as connection:
-            connection.execute("PRAGMA secure_delete = ON")
-            connection.execute("PRAGMA foreign_keys = ON")
-            connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            if formats.prepare(connection, path, write) and create:
-                path.chmod(0o600)
-            yield Database(connection, path)
-            connection.execute("COMMIT" if write else "ROLLBACK")
-    except (sqlite3.Error, OSError) as error:
-        raise Vox54Error(f"cannot use the store {path}: {getattr(error, 'strerror', error)}") from error
+    """All that the block does is kept, or none of it. A missing or empty file reads as a store with nobody in it.
+
+    Doors wait for the block, so it must be brief. Models are unpacked when they are used, which can be after it.
+    """
+    with connect(path, write=write, create=create) as (connection, found):
+        yield Database(connection, path)
+    if write and 0 < found < FORMAT:
+        with suppress(Vox54Error):  # the block is committed, and the next revision resumes this and reports any fault
+            convert(path, FIRST_CONVERSION_SECONDS)
 
 
-def _pack_segments(segments: Segments) -> bytes:
-    return pack({str(n): vectors for n, vectors in enumerate(segments)})
+def _held(blob: bytes, source: str) -> Packed:
+    return Packed(lambda: blob, source)
 
 
-def _unpack_segments(blob: bytes) -> Segments:
-    return list(unpack(blob, "a person's features in the store").values())
+def _read_kept(path: Path, name: str) -> bytes:
+    with connect(path) as (connection, _):
+        return (connection.execute("SELECT speech FROM kept WHERE name = ?", [name]).fetchone() or [b""])[0]
 
 
 class Database:
     """A store within one transaction. `access` has its tables of levels, units and attempts."""
 
     def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
-        self._connection, self._run, self._path = connection, connection.execute, path
+        self._run, self._path = connection.execute, path
         self._systems = SystemTables(connection)
         self.access = AccessTables(connection)
 
@@ -70,13 +84,24 @@ class Database:
         """The fraction of impostors that the thresholds aim to let in."""
         return self._run("SELECT false_accepts FROM settings").fetchone()[0]
 
-    @false_accepts.setter
-    def false_accepts(self, rate: float) -> None:
-        self._run("UPDATE settings SET false_accepts = ?", [rate])
+    @property
+    def site_excess(self) -> ImpostorDistribution | None:
+        """What the site voices score, in units of a person's prior, if that has been measured."""
+        mean, std = self._run("SELECT site_mean, site_std FROM state").fetchone()
+        return None if std is None else ImpostorDistribution(mean, std)
+
+    @property
+    def revision(self) -> int:
+        """How many times the people, the site voices or the thresholds have been changed."""
+        return self._run("SELECT revision FROM state").fetchone()[0]
+
+    def has_site_voices(self) -> bool:
+        """Whether it has any, under any system."""
+        return self._run("SELECT 1 FROM site_voices").fetchone() is not None
 
     def systems(self) -> list[System]:
-        """Those that have speakers."""
-        return [self._systems.system(n) for n in sorted(self._systems.in_use())]
+        """Those that have speakers, and are not damaged."""
+        return [system for n in sorted(self._systems.in_use()) if (system := self._systems.intact(n))]
 
     def system_for(self, name: str | None, recipe: PathLike | None = None, phrase: bool = False) -> System:
         """The system to enrol `name` under; or with None, that of a unit.
@@ -88,17 +113,39 @@ class Database:
         own = self._run("SELECT system FROM speakers WHERE name = ?", [name]).fetchone()
         return self._systems.choose(own and own[0], recipe, phrase)
 
+    def systems_by_name(self) -> dict[str, int]:
+        """The fingerprint of each person's system."""
+        return dict(self._run("SELECT name, system FROM speakers"))
+
     def group(self, system: System) -> Group:
-        """The people of one system."""
-        return _StoredGroup(self, self._connection, system)
+        """The people of one system, to work on after the transaction.
+
+        The kept speech of those who bear on the others, or will once one has left, is read now. The rest is read if
+        it is needed.
+        """
+        query = "SELECT name, site FROM speakers JOIN kept USING (name) WHERE system = ?"
+        sites = dict(self._run(query, [system.fingerprint]))
+        people = []
+        for n, speaker in enumerate(self.speakers(system=system)):
+            name, source = speaker.name, f"what is kept of {speaker.name!r}"
+            if n <= max(COHORT_SIZE, system.matcher.joint_limit):
+                kept = _held(
+                    (self._run("SELECT speech FROM kept WHERE name = ?", [name]).fetchone() or [b""])[0], source
+                )
+            else:
+                kept = Packed(partial(_read_kept, self._path, name), source)
+            people.append(Enrolled(speaker, kept, _held(sites[name], source) if name in sites else {}))
+        rows = self._run("SELECT pieces FROM site_voices WHERE system = ? ORDER BY id", [system.fingerprint])
+        site_voices = [_held(blob, "a site voice") for (blob,) in rows]
+        return Group(system, people, site_voices, self.false_accepts, self.site_excess)
 
     def require_people(self, advice: str = "") -> list[System]:
-        """Refuses a store with nobody in it, and otherwise returns their systems."""
-        if not (systems := self.systems()):
+        """Refuses a store with nobody in it, or only damaged systems, and otherwise returns the intact systems."""
+        if not (fingerprints := self._systems.in_use()):
             raise Vox54Error(
                 f"nobody is enrolled in {self._path}; {advice}use `vox54 enroll`, or choose a store with --db"
             )
-        return systems
+        return self.systems() or [self._systems.system(fingerprints[0])]
 
     def names(self) -> list[str]:
         """Everyone's, in order of enrolment."""
@@ -108,17 +155,22 @@ class Database:
         """Whether someone of exactly this name is enrolled."""
         return self._run("SELECT 1 FROM speakers WHERE name = ?", [name]).fetchone() is not None
 
-    def speaker(self, name: str) -> Speaker:
-        """The speaker of that name. If there is none, the error suggests the nearest."""
-        if found := self.speakers(name=canonical(name)):
-            return found[0]
-        self.require_people()
-        near = difflib.get_close_matches(name, self.names(), 1)
+    def enrolled_name(self, name: str) -> str:
+        """The name as it is stored, however damaged the person's model. If nobody has it, the error suggests one."""
+        if self.has(stored := canonical(name)):
+            return stored
+        if not (names := self.names()):
+            self.require_people()
+        near = difflib.get_close_matches(name, names, 1)
         hint = f"did you mean {near[0]!r}?" if near else "`vox54 list` shows who is"
         raise Vox54Error(f"{name!r} is not enrolled in {self._path}; {hint}")
 
+    def speaker(self, name: str) -> Speaker:
+        """The speaker of that name. If there is none, the error suggests the nearest."""
+        return self.speakers(name=self.enrolled_name(name))[0]
+
     def speakers(self, *, name: str | None = None, system: System | None = None) -> list[Speaker]:
-        """Everyone in order of enrolment, or only those with this name or system."""
+        """Everyone in order of enrolment, or only those with this name or system. A damaged system is refused."""
         # A condition that also allowed for a null name would make SQLite scan the table, and not use its index.
         conditions = ["name = :name"] * (name is not None) + ["system = :system"] * (system is not None)
         rows = self._run(
@@ -129,8 +181,8 @@ class Database:
         return [
             Speaker(
                 who,
-                self._systems.system(fingerprint),
-                unpack(parameters, f"the model of {who}"),
+                system or self._systems.system(fingerprint),
+                _held(parameters, f"the model of {who!r}"),
                 seconds,
                 ImpostorDistribution(*numbers[:2]),
                 ImpostorDistribution(*numbers[2:4]),
@@ -141,73 +193,68 @@ class Database:
             for who, fingerprint, parameters, seconds, wideband, *numbers, threshold_q10, penalty_q10 in rows.fetchall()
         ]
 
-    def replaced(self, name: str, allowed: bool) -> list[Speaker]:
-        """Whom an enrolment of this name would replace. Unless that is `allowed`, it is refused."""
-        if (existing := self.speakers(name=name)) and not allowed:
-            raise Vox54Error(f"{name!r} is already enrolled; add --replace to enrol them again")
-        return existing
+    def everyone(self) -> list[Speaker | Entry]:
+        """In order of enrolment. Of a person whose system is damaged, there is only an entry."""
+        speakers = {speaker.name: speaker for system in self.systems() for speaker in self.speakers(system=system)}
+        rows = self._run("SELECT name, system, speech_seconds, threshold_q10 FROM speakers ORDER BY id").fetchall()
+        return [
+            speakers.get(name) or Entry(name, self._systems.name(n), seconds, threshold_q10 / SCORE_ONE, False, True)
+            for name, n, seconds, threshold_q10 in rows
+        ]
 
     def require_vacancy(self, name: str, system: System, replace: bool) -> None:
         """Refuses, before any audio is read, an enrolment that could not be stored."""
-        self.replaced(name, replace)
+        if self.has(new_name(name, self.names())) and not replace:
+            raise Vox54Error(f"{name!r} is already enrolled; add --replace to enrol them again")
         query = "SELECT count(*) FROM speakers WHERE system = ? AND name != ?"
         [(others,)] = self._run(query, [system.fingerprint, name])
         require_capacity(system, others + 1)
 
+    # The parts of a revision. See revision.py.
+
     def add(self, person: Enrolled) -> None:
-        """Adds a person, and their system if it is new. Their group must then be updated."""
+        """Adds a person, and their system if it is new."""
         speaker, system = person.speaker, person.speaker.system
         self._systems.add(system)
         numbers = speaker.speech_seconds, *speaker.prior, *speaker.impostors
         numbers_q10 = speaker.threshold_q10, speaker.duration_penalty_q10
-        blobs = pack(speaker.parameters), _pack_segments(person.segments)
         self._run(
-            "INSERT INTO speakers VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            [speaker.name, system.fingerprint, *numbers, *numbers_q10, *blobs],
+            "INSERT INTO speakers VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, x'')",
+            [speaker.name, system.fingerprint, *numbers, *numbers_q10, pack(speaker.parameters)],
         )
+        self._run("REPLACE INTO kept VALUES (?, ?, ?)", [speaker.name, pack(person.site), pack(person.kept)])
         if speaker.wideband:
             self._run("INSERT INTO wideband VALUES (?)", [speaker.name])
 
-    def remove(self, name: str) -> None:
-        """Erases a person's model and segments, if there are any. Their group must then be updated."""
-        self._run("DELETE FROM speakers WHERE name = ?", [name])
-        self._run("DELETE FROM wideband WHERE name = ?", [name])
-        self.access.interrupt(name)
-        self._systems.drop_unused()
-
-    def replace_site_voices(self, voices: Iterable[tuple[System, Segments]]) -> None:
-        """Erases all the site voices, and keeps these. Every group must then be calibrated."""
-        self._run("DELETE FROM site_voices")
-        for system, segments in voices:
-            self._run("INSERT INTO site_voices VALUES (NULL, ?, ?)", [system.fingerprint, _pack_segments(segments)])
-        self._systems.drop_unused()
-
-
-class _StoredGroup(Group):
-    def __init__(self, database: Database, connection: sqlite3.Connection, system: System) -> None:
-        super().__init__(system, database.false_accepts)
-        self._database, self._run = database, connection.execute
-
-    def speakers(self, name: str | None = None) -> list[Speaker]:
-        return self._database.speakers(name=name, system=self.system)
-
-    def enrolled(self, count: int | None = None) -> list[Enrolled]:
-        query = "SELECT name, pieces FROM speakers WHERE system = ? ORDER BY id LIMIT ?"
-        rows = self._run(query, [self.system.fingerprint, -1 if count is None else count]).fetchall()
-        return [Enrolled(self.speakers(name)[0], _unpack_segments(blob)) for name, blob in rows]
-
-    def site_voices(self) -> list[Segments]:
-        query = "SELECT pieces FROM site_voices WHERE system = ? ORDER BY id"
-        return [_unpack_segments(blob) for (blob,) in self._run(query, [self.system.fingerprint])]
-
-    def save(self, speaker: Speaker, *, retrained: bool) -> None:
-        if retrained:
+    def save(self, speaker: Speaker, stored: Speaker) -> None:
+        """Keeps whatever has changed of a speaker's model and threshold since they were read, as `stored`."""
+        if speaker.parameters is not stored.parameters:
             self._run(
                 "UPDATE speakers SET prior_mean = ?, prior_spread = ?, doubt_q10 = ?, voice = ? WHERE name = ?",
                 [*speaker.prior, speaker.duration_penalty_q10, pack(speaker.parameters), speaker.name],
             )
-        else:
+        if (speaker.impostors, speaker.threshold_q10) != (stored.impostors, stored.threshold_q10):
             self._run(
                 "UPDATE speakers SET mean = ?, spread = ?, threshold_q10 = ? WHERE name = ?",
                 [*speaker.impostors, speaker.threshold_q10, speaker.name],
             )
+
+    def remove(self, name: str) -> None:
+        """Erases a person's model and what is kept of their speech, if there are any."""
+        for table in ("speakers", "kept", "wideband"):
+            self._run(f"DELETE FROM {table} WHERE name = ?", [name])
+        self.access.interrupt(name)
+
+    def replace_site_voices(self, voices: Mapping[System, Sequence[Arrays]]) -> None:
+        """Erases all the site voices, and keeps these."""
+        self._run("DELETE FROM site_voices")
+        for system, kept_voices in voices.items():
+            self._systems.add(system)
+            for kept in kept_voices:
+                self._run("INSERT INTO site_voices VALUES (NULL, ?, ?)", [system.fingerprint, pack(kept)])
+
+    def end_revision(self, false_accepts: float, site_excess: ImpostorDistribution | None) -> None:
+        """Keeps these two, erases the systems that nothing uses, and counts the revision."""
+        self._run("UPDATE settings SET false_accepts = ?", [false_accepts])
+        self._run("UPDATE state SET revision = revision + 1, site_mean = ?, site_std = ?", site_excess or (None, None))
+        self._systems.drop_unused()

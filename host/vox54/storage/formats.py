@@ -85,14 +85,24 @@ def _to_format_3(connection: sqlite3.Connection, create: str) -> None:
             connection.execute("INSERT INTO vad VALUES (?, ?, ?)", [fingerprint, *vad_as_text(vad)])
 
 
-_MIGRATIONS: tuple[Callable[[sqlite3.Connection, str], None], ...] = _to_format_2, _to_format_3
+def _to_format_4(connection: sqlite3.Connection, create: str) -> None:
+    """This only adds the tables. conversion.py then converts the segments, which takes too long for one transaction."""
+    connection.execute(f"{create} kept (name TEXT PRIMARY KEY, site BLOB NOT NULL, speech BLOB NOT NULL)")
+    connection.execute(
+        f"{create} state (revision INTEGER NOT NULL, converting INTEGER NOT NULL, site_mean REAL, site_std REAL)"
+    )
+    connection.execute("INSERT INTO state VALUES (0, EXISTS (SELECT 1 FROM systems), NULL, NULL)")
+
+
+_MIGRATIONS: tuple[Callable[[sqlite3.Connection, str], None], ...] = _to_format_2, _to_format_3, _to_format_4
 FORMAT = 1 + len(_MIGRATIONS)
 
 
-def prepare(connection: sqlite3.Connection, path: Path, write: bool) -> bool:
-    """Checks the format, lays out an empty file, and brings an earlier format up to date. Returns whether it was empty.
+def prepare(connection: sqlite3.Connection, path: Path, write: bool) -> int:
+    """Checks the format, lays out an empty file, and brings an earlier format up to date.
 
-    For a reader the new tables are temporary, so that the file stays as it is.
+    It returns the format that it found, or 0 for an empty file. For a reader the new tables are temporary, so that the
+    file stays as it is.
     """
     [(application, version, tables)] = connection.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
@@ -109,4 +119,4 @@ def prepare(connection: sqlite3.Connection, path: Path, write: bool) -> bool:
         migrate(connection, "CREATE TABLE" if write else "CREATE TEMP TABLE")
     if write and version < FORMAT:
         connection.execute(f"PRAGMA user_version = {FORMAT}")
-    return not tables
+    return version if tables else 0

@@ -1,5 +1,6 @@
 """The part of a store that enrols, verifies, calibrates and removes people."""
 
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,29 +9,23 @@ from vox54.audio import recordings
 from vox54.audio.live import AnyAudio, Live
 from vox54.audio.recordings import Audio, Source
 from vox54.base.arguments import PathLike
+from vox54.base.arrays import Arrays
+from vox54.base.errors import NotEnoughSpeechError, Vox54Error
+from vox54.base.names import canonical
 from vox54.base.parallel import each
 from vox54.frontend.front_end import Segments
-from vox54.storage.database import transaction
+from vox54.storage.database import Database, Entry, transaction
+from vox54.storage.revision import Revision, revise
+from vox54.systems.kept_speech import segment_count
 from vox54.systems.system import TELEPHONE_RATE, System
 from vox54.thresholds.calibration import require_rate
 from vox54.verification.enrolment import enrol, read_segments, site_voices_in
 from vox54.verification.identification import Identification, identification
 from vox54.verification.listening import record
-from vox54.verification.speakers import Speaker, canonical
 from vox54.verification.verifier import Result, Verifier, verify, verify_all
 
 DEFAULT_PATH = "voices.db"
-
-
-@dataclass(frozen=True)
-class Entry:
-    """One enrolled person, as `vox54 list` shows them."""
-
-    name: str
-    recipe: str
-    speech_seconds: float
-    threshold: float
-    phrase: bool
+SPARE_RECIPES = "vq", "neural"  # site voices are kept under these too, in case people move to one
 
 
 @dataclass(frozen=True)
@@ -41,6 +36,9 @@ class Enrolment(Entry):
     takes: int | None  # of a phrase
     without_speech: list[str]  # recordings that were left out
     moved: list[str]  # other people whose thresholds or models changed, and whose exports are out of date
+    site_voices: int  # that the threshold allows for
+    carried_over: bool  # whether, for want of any, it allows for what they scored under another recipe
+    sounds_like: list[str]  # people whom this person may pass as, and who may pass as them
 
 
 @dataclass(frozen=True)
@@ -52,6 +50,7 @@ class Calibration:
     without_speech: list[str]
     moved: list[str]
     thresholds: dict[str, float]
+    members: dict[str, str]  # the recordings or folders that were left out as an enrolled person's voice, and whose
 
 
 class People:
@@ -68,37 +67,45 @@ class People:
         recipe: PathLike | None = None,
         phrase: bool = False,
         replace: bool = False,
+        sounds_like: Sequence[str] = (),
         rate: int | None = None,
     ) -> Enrolment:
         """Trains and stores a model, and sets every threshold that the new voice bears on.
 
         With no `recipe`, the person keeps theirs, or takes the store's. With `phrase`, the audio is takes of one short
-        phrase: a recording each, or with pauses between.
+        phrase: a recording each, or with pauses between. A voice that is already enrolled under another name is
+        refused, unless that name is among `sounds_like`.
         """
-        name = canonical(name)
+        name, sounds_like = canonical(name), [sounds_like] if isinstance(sounds_like, str) else sounds_like
         with transaction(self.path) as database:
             system = database.system_for(name, recipe, phrase)
             database.require_vacancy(name, system, replace)
+            allowed = [database.enrolled_name(other) for other in sounds_like]
         if isinstance(audio, Live):
             audio, rate = record(audio, system.front_end, enrolling=True), system.rate
         found = _read_all(system, sources := recordings.find(audio), rate)
         wideband = recordings.lowest_rate(sources, rate) > TELEPHONE_RATE
         person = enrol(name, system, [segment for segments in found for segment in segments], wideband=wideband)
 
-        with transaction(self.path, write=True, create=True) as database:
-            replaced = database.replaced(name, replace)
-            database.remove(name)
-            database.add(person)
-            systems = {s.system.fingerprint: s.system for s in [*replaced, person.speaker]}.values()
-            moved = [other for s in systems for other in database.group(s).update(None if replaced else name)]
-            entry = _entry(database.speaker(name))
-        return Enrolment(
-            **vars(entry),
-            needed_seconds=system.recipe.vad.durations.needed,
-            takes=len(person.segments) if entry.phrase else None,
-            without_speech=_without_speech(sources, found),
-            moved=[other for other in moved if other != name],
-        )
+        def plan(revision: Revision) -> Enrolment:
+            revision.take_out(name, system)
+            group = revision.group(system)
+            [alike] = group.owners_of([person.kept])
+            _refuse_same_voice(name, [other for other in alike if other not in allowed])
+            revision.add(person)
+            moved = [other for other in revision.update() if other != name]
+            return Enrolment(
+                **vars(Entry.of(group.people[name].speaker)),
+                needed_seconds=system.recipe.vad.durations.needed,
+                takes=segment_count(person.kept) if system.recipe.phrase else None,
+                without_speech=_without_speech(sources, found),
+                moved=moved,
+                site_voices=(site_voices := len(group.site())),
+                carried_over=not site_voices and revision.site_excess is not None,
+                sounds_like=alike,
+            )
+
+        return revise(self.path, lambda database: database.require_vacancy(name, system, replace), plan)
 
     def verify(self, name: str, audio: AnyAudio, *, rate: int | None = None) -> Result:
         """Whether `audio` is the person `name`. Several recordings are heard as one."""
@@ -116,6 +123,7 @@ class People:
         with transaction(self.path) as database:
             groups = [database.speakers(system=system) for system in database.require_people()]
             false_accepts = database.false_accepts
+        groups = [g for speakers in groups if (g := [speaker for speaker in speakers if speaker.is_intact])] or groups
         sources = recordings.find(audio)
         results = [verify_all(g, recordings.load(sources, to_rate=g[0].system.rate, rate=rate)) for g in groups]
         return identification(list(zip(groups, results, strict=True)), false_accepts)
@@ -132,42 +140,68 @@ class People:
 
         `audio` is people who are not enrolled, recorded at the site. It replaces earlier site voices, and `forget`
         erases them. If the recordings lie in several folders, each folder is one voice; otherwise each recording is.
-        Later enrolments use the same rate and site voices.
+        An enrolled person's own voice is left out. Later enrolments use the same rate and site voices.
         """
         if false_accepts is not None:
             require_rate(false_accepts)
-        with transaction(self.path) as database:
-            systems = database.require_people()
-        voices, without_speech = ([], []) if audio is None else _read_site(systems, recordings.find(audio), rate)
 
-        with transaction(self.path, write=True) as database:
-            if false_accepts is not None:
-                database.false_accepts = false_accepts
-            if voices or forget:
-                database.replace_site_voices(voices)
-            groups = [database.group(system) for system in database.require_people()]
-            moved = [name for group in groups for name in group.calibrate()]
-            count = max(len(group.site_voices()) for group in groups)
-            thresholds = {speaker.name: speaker.threshold for speaker in database.speakers()}
-            return Calibration(database.false_accepts, count, without_speech, moved, thresholds)
+        def check(database: Database) -> None:
+            if not (forget and audio is None and self.path.is_file()):
+                database.require_people()
+
+        with transaction(self.path) as database:
+            check(database)
+            systems = database.systems()
+            modes = sorted({system.recipe.phrase for system in systems if audio is not None})
+            spares = [database.system_for(None, recipe, phrase) for phrase in modes for recipe in SPARE_RECIPES]
+        heard, without_speech = ({}, []) if audio is None else _read_site(systems, spares, recordings.find(audio), rate)
+
+        def plan(revision: Revision) -> Calibration:
+            revision.false_accepts = false_accepts or revision.false_accepts
+            members = {
+                place: owners[0]
+                for system, voices in heard.items()
+                for place, owners in zip(voices, revision.group(system).owners_of(list(voices.values())), strict=True)
+                if owners
+            }
+            visitors = {
+                system: kept
+                for system, voices in heard.items()
+                if (kept := [voice for place, voice in voices.items() if place not in members])
+            }
+            if forget or any(system in visitors for system in systems):
+                revision.replace_site_voices(visitors)
+            moved = revision.calibrate()
+            groups = [revision.group(system) for system in revision.systems]
+            count = max((len(group.site()) for group in groups), default=0)
+            thresholds = {speaker.name: speaker.threshold for group in groups for speaker in group.speakers()}
+            return Calibration(revision.false_accepts, count, without_speech, moved, thresholds, members)
+
+        return revise(self.path, check, plan)
 
     def speakers(self) -> list[Entry]:
         """Everyone, in order of enrolment."""
         with transaction(self.path) as database:
-            return [_entry(speaker) for speaker in database.speakers()]
+            everyone = database.everyone()
+        return [person if isinstance(person, Entry) else Entry.of(person) for person in everyone]
 
     def remove(self, name: str) -> list[str]:
-        """Erases a person's model, features and level. Returns the people whose thresholds or models changed."""
-        with transaction(self.path, write=True) as database:
-            speaker = database.speaker(name)
-            database.remove(speaker.name)
-            database.access.forget(speaker.name)
-            return database.group(speaker.system).update()
+        """Erases a person's model, kept speech and level. Returns the people whose thresholds or models changed."""
+
+        def plan(revision: Revision) -> list[str]:
+            revision.remove(canonical(name))
+            return revision.update()
+
+        return revise(self.path, lambda database: database.enrolled_name(name), plan)
 
 
-def _entry(speaker: Speaker) -> Entry:
-    recipe = speaker.system.recipe
-    return Entry(speaker.name, recipe.name, speaker.speech_seconds, speaker.threshold, recipe.phrase)
+def _refuse_same_voice(name: str, owners: Sequence[str]) -> None:
+    if owners:
+        options = " ".join(f"--sounds-like {shlex.quote(owner)}" for owner in owners)
+        raise Vox54Error(
+            f"the voice given for {name!r} is already enrolled as {' and '.join(map(repr, owners))}; use that name or"
+            f" remove it, or if this is another person, add {options}"
+        )
 
 
 def _read_all(system: System, sources: Sequence[Source], rate: int | None) -> list[Segments]:
@@ -179,11 +213,16 @@ def _without_speech(sources: Sequence[Source], found: Sequence[Segments]) -> lis
 
 
 def _read_site(
-    systems: Sequence[System], sources: Sequence[Source], rate: int | None
-) -> tuple[list[tuple[System, Segments]], list[str]]:
-    """Each site voice under each system, and the recordings that hold no speech."""
-    voices: list[tuple[System, Segments]] = []
+    systems: Sequence[System], spares: Sequence[System], sources: Sequence[Source], rate: int | None
+) -> tuple[dict[System, dict[str, Arrays]], list[str]]:
+    """The site voices under each system and each further spare one, and the recordings that hold no speech."""
+    voices = {}
     for system in systems:
         found = _read_all(system, sources, rate)
-        voices += [(system, segments) for segments in site_voices_in(system, sources, found)]
+        voices[system] = site_voices_in(system, sources, found)
+        if not voices[system]:
+            raise NotEnoughSpeechError("the site recordings hold too little speech; the thresholds are unchanged")
+    for spare in spares:
+        if all(spare.fingerprint != system.fingerprint for system in systems):
+            voices[spare] = site_voices_in(spare, sources, _read_all(spare, sources, rate))
     return voices, _without_speech(sources, found)

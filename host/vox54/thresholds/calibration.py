@@ -39,25 +39,48 @@ def is_informative(other: ImpostorDistribution, own: ImpostorDistribution) -> bo
 
 
 def calibrated(
-    matcher: Matcher, prior: ImpostorDistribution, cohort: Sequence[Array], site: Sequence[Array], false_accepts: float
+    matcher: Matcher,
+    prior: ImpostorDistribution,
+    cohort: Sequence[Array],
+    site: Sequence[Array],
+    false_accepts: float,
+    site_excess: ImpostorDistribution | None = None,
 ) -> ImpostorDistribution:
     """The prior, updated by the scores of other enrolled people and of the site voices: an array for each person.
 
     Either group can mislead: people may have enrolled elsewhere, or the site voices be unlike those who come to the
     door. So the group that calls for the higher threshold prevails, and neither can lower it far. They cannot lower it
     at all for a phrase, which impostors may know, or if the model was trained against them.
+
+    A `site_excess`, which site voices had under another system, can only raise the threshold.
     """
     lowering = 0 if matcher.recipe.phrase or matcher.joint_limit else MOST_LOWERING
     estimates = [_posterior(prior, group) for group in (cohort, site) if group] or [_posterior(prior, [])]
     estimates.append(ImpostorDistribution(prior.mean - lowering * prior.std, prior.std))
+    if site_excess:
+        estimates.append(ImpostorDistribution(prior.mean + site_excess.mean * prior.std, site_excess.std * prior.std))
     return max(estimates, key=lambda estimate: threshold(estimate, false_accepts))
+
+
+def excess(prior: ImpostorDistribution, site: Sequence[Array]) -> ImpostorDistribution:
+    """The prior as the site voices' scores update it, in units of the prior, which other systems can take over."""
+    posterior = _posterior(prior, site)
+    return ImpostorDistribution((posterior.mean - prior.mean) / prior.std, posterior.std / prior.std)
+
+
+def typical_excess(by_system: Sequence[Sequence[ImpostorDistribution]]) -> ImpostorDistribution | None:
+    """The median of each system's people's excess, and of those the one that calls for the highest thresholds."""
+    medians = [ImpostorDistribution(*np.median(np.array(people), 0).tolist()) for people in by_system if people]
+    return max(medians, key=lambda median: threshold(median, DEFAULT_FALSE_ACCEPTS), default=None)
 
 
 def _posterior(prior: ImpostorDistribution, impostors: Sequence[Array]) -> ImpostorDistribution:
     """Each impostor has a score for each of their segments, but counts once however long they speak."""
-    count, means = len(impostors), np.array([scores.mean() for scores in impostors])
-    squares = sum(np.mean((scores - means.mean()) ** 2) for scores in impostors)
-    mean = (PRIOR_SPEAKERS_FOR_MEAN * prior.mean + means.sum()) / (PRIOR_SPEAKERS_FOR_MEAN + count)
+    count, lengths = len(impostors), np.array([len(scores) for scores in impostors], int)
+    scores, weights = np.concatenate([[], *impostors]), np.repeat(1 / lengths, lengths)
+    total = np.sum(weights * scores)
+    squares = np.sum(weights * (scores - total / max(count, 1)) ** 2)
+    mean = (PRIOR_SPEAKERS_FOR_MEAN * prior.mean + total) / (PRIOR_SPEAKERS_FOR_MEAN + count)
     variance = (PRIOR_SPEAKERS_FOR_STD * prior.std**2 + squares) / (PRIOR_SPEAKERS_FOR_STD + max(count - 1, 0))
     return ImpostorDistribution(float(mean), math.sqrt(variance) * (1 + CAUTION / (1 + count)))
 

@@ -9,10 +9,11 @@ import numpy as np
 
 from vox54.audio import recordings
 from vox54.audio.recordings import Source
-from vox54.base.arrays import SCORE_ONE, WORD_MAX, Words, to_words
+from vox54.base.arrays import SCORE_ONE, WORD_MAX, Arrays, Words, to_words
 from vox54.base.errors import NotEnoughSpeechError, Vox54Error
 from vox54.frontend.front_end import Segments
 from vox54.matchers.base import ImpostorDistribution, SpeakerModel
+from vox54.systems.kept_speech import keep
 from vox54.systems.system import System
 from vox54.verification.speakers import Enrolled, Speaker
 
@@ -39,7 +40,7 @@ def enrol(name: str, system: System, segments: Segments, *, wideband: bool = Fal
     speaker = Speaker(name, system, {}, seconds, unknown, unknown, WORD_MAX, 0, wideband)
     if not system.matcher.joint_limit:
         speaker = with_model(speaker, segments, system.matcher.train(segments))
-    return Enrolled(speaker, _kept(system, segments))
+    return Enrolled(speaker, keep(system, _kept(system, segments)))
 
 
 def with_model(speaker: Speaker, segments: Segments, model: SpeakerModel) -> Speaker:
@@ -50,19 +51,19 @@ def with_model(speaker: Speaker, segments: Segments, model: SpeakerModel) -> Spe
     return replace(speaker, parameters=model.parameters, prior=prior, impostors=prior, duration_penalty_q10=penalty_q10)
 
 
-def site_voices_in(system: System, sources: Sequence[Source], found: Sequence[Segments]) -> list[Segments]:
-    """The segments to keep of each person at the site, from those `found` in each of the sources.
+def site_voices_in(system: System, sources: Sequence[Source], found: Sequence[Segments]) -> dict[str, Arrays]:
+    """What to keep of each person at the site, from the segments `found` in each of the sources, by where they lie.
 
     If the recordings lie in several folders, each folder is one person. Otherwise each recording is.
     """
-    parents = [source.parent if isinstance(source, Path) else None for source in sources]
-    in_subfolders = len(set(parents)) > 1
-    by_person: dict[Path | int, list[Words]] = defaultdict(list)
-    for n, (parent, segments) in enumerate(zip(parents, found, strict=True)):
-        by_person[parent if parent and in_subfolders else n] += segments
-    if not (voices := [kept for segments in by_person.values() if (kept := _kept(system, segments))]):
-        raise NotEnoughSpeechError("the site recordings hold too little speech; the thresholds are unchanged")
-    return voices
+    in_subfolders = len({source.parent if isinstance(source, Path) else None for source in sources}) > 1
+    by_person: dict[str, list[Words]] = defaultdict(list)
+    for n, (source, segments) in enumerate(zip(sources, found, strict=True)):
+        if isinstance(source, Path):
+            by_person[recordings.describe(source.parent if in_subfolders else source)] += segments
+        else:
+            by_person[f"recording {n + 1}"] += segments
+    return {place: keep(system, kept) for place, segments in by_person.items() if (kept := _kept(system, segments))}
 
 
 def _takes(name: str, system: System, segments: Segments) -> Segments:
@@ -71,7 +72,7 @@ def _takes(name: str, system: System, segments: Segments) -> Segments:
     if (seconds := system.recipe.seconds(usual)) > LONGEST_PHRASE:
         raise Vox54Error(
             f"{name} speaks for {seconds:.1f} s without a pause, and a phrase lasts up to {LONGEST_PHRASE} s;"
-            " pause for a second between takes, or enrol free speech"
+            " pause for a second between takes, or name a --recipe to enrol free speech"
         )
     takes = [segment for segment in segments if usual / 2 <= len(segment) <= usual * 2]
     if len(takes) < NEEDED_TAKES:

@@ -1,23 +1,28 @@
 """The people of one system, whose thresholds depend on each other. A store keeps a group, and a trial makes one."""
 
 import math
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import compress, islice
 
 import numpy as np
 
-from vox54.base.arrays import SCORE_ONE, WORD_MAX, Array
+from vox54.base.arrays import SCORE_ONE, WORD_MAX, Array, Arrays
 from vox54.base.errors import Vox54Error
 from vox54.base.parallel import each
 from vox54.frontend.front_end import Segments
+from vox54.matchers.base import ImpostorDistribution
+from vox54.systems import kept_speech
 from vox54.systems.system import System
 from vox54.thresholds import calibration
+from vox54.thresholds.same_voice import LEAST_STDS, same_voices
 from vox54.verification.enrolment import enrol, with_model
 from vox54.verification.speakers import Enrolled, Speaker
 
 MAX_PEOPLE = 10_000
 COHORT_SIZE = 40  # the first people enrolled stand in for impostors; more add little, and cost time quadratically
+BATCH = 500  # speakers who are scored at a time, which bounds the memory
 
 
 def require_capacity(system: System, people: int) -> None:
@@ -27,114 +32,143 @@ def require_capacity(system: System, people: int) -> None:
         raise Vox54Error(f"recipe {system.recipe.name} takes up to {most:,} people; {cure}")
 
 
-class Group(ABC):
-    """It trains and calibrates its people, and leaves to a subclass where they are kept.
+class Group:
+    """It trains and calibrates its `people`, in memory. Whatever is damaged of them is passed over.
 
-    `false_accepts` is the fraction of impostors that the thresholds aim to let in.
+    `site_voices` has what is kept of each person who was recorded at the site, and is not enrolled. With none, the
+    `site_excess` that another system measured stands in. `false_accepts` is the fraction of impostors to let in.
     """
 
-    def __init__(self, system: System, false_accepts: float) -> None:
-        self.system, self.false_accepts = system, false_accepts
+    def __init__(
+        self,
+        system: System,
+        people: Iterable[Enrolled],
+        site_voices: Sequence[Arrays] = (),
+        false_accepts: float = calibration.DEFAULT_FALSE_ACCEPTS,
+        site_excess: ImpostorDistribution | None = None,
+    ) -> None:
+        self.system, self.people = system, {person.speaker.name: person for person in people}
+        self.site_voices, self.false_accepts, self.site_excess = site_voices, false_accepts, site_excess
 
-    @abstractmethod
-    def speakers(self, name: str | None = None) -> list[Speaker]:
-        """Everyone in order of enrolment, or only the one named."""
-
-    @abstractmethod
-    def enrolled(self, count: int | None = None) -> list[Enrolled]:
-        """Everyone with their kept segments, or only the first `count` people."""
-
-    @abstractmethod
-    def site_voices(self) -> Sequence[Segments]:
-        """The segments of each person who was recorded at the site, and is not enrolled."""
-
-    @abstractmethod
-    def save(self, speaker: Speaker, *, retrained: bool) -> None:
-        """Keeps a speaker's new threshold, or their new model if they were `retrained`."""
+    def speakers(self) -> list[Speaker]:
+        """Everyone in order of enrolment."""
+        return [person.speaker for person in self.people.values()]
 
     def cohort(self) -> list[Enrolled]:
         """The enrolled people whose scores on each other's models count as impostors' scores."""
-        return self.enrolled(COHORT_SIZE)
+        return self._with_intact_speech(islice(self.people.values(), COHORT_SIZE))
 
-    def update(self, newcomer: str | None = None) -> list[str]:
-        """Trains and calibrates as needed after people have come or gone. `newcomer` says that only they came.
+    def site(self) -> list[Arrays]:
+        """The site voices that are intact."""
+        return [kept for kept in self.site_voices if kept_speech.is_intact(self.system, kept)]
 
-        Returns the names whose thresholds or models changed.
-        """
+    def _with_intact_speech(self, people: Iterable[Enrolled]) -> list[Enrolled]:
+        return [person for person in people if kept_speech.is_intact(self.system, person.kept)]
+
+    def bears_on_others(self, name: str) -> bool:
+        """Whether the others' thresholds or models depend on this person."""
+        return name in islice(self.people, None if self.system.matcher.joint_limit else COHORT_SIZE)
+
+    def update(self) -> list[str]:
+        """Trains and calibrates everyone as needed. Returns the names whose thresholds or models changed."""
         if not self.system.matcher.joint_limit:
-            return self.calibrate(newcomer)
-        people = self.enrolled()
-        require_capacity(self.system, len(people))
-        models = self.system.matcher.train_jointly([segments for _, segments in people]) if people else []
-        for (speaker, segments), model in zip(people, models, strict=True):
-            self.save(with_model(speaker, segments, model), retrained=True)
-        self.calibrate()
-        return [speaker.name for speaker, _ in people]
+            return self.calibrate()
+        require_capacity(self.system, len(self.people))
+        people = self._with_intact_speech(self.people.values())
+        speech = [kept_speech.segments_in(person.kept) for person in people]
+        models = self.system.matcher.train_jointly(speech) if people else []
+        for person, segments, model in zip(people, speech, models, strict=True):
+            self._save(with_model(person.speaker, segments, model))
+        return list(dict.fromkeys([person.speaker.name for person in people] + self.calibrate()))
 
-    def calibrate(self, newcomer: str | None = None) -> list[str]:
-        """Sets the thresholds, and returns the names whose thresholds changed.
-
-        A `newcomer` who is not in the cohort bears on no threshold but their own, so only that one is set.
-        """
-        cohort, moved = self.cohort(), []
-        speakers = self.speakers(None if any(member.name == newcomer for member, _ in cohort) else newcomer)
-        by_cohort, by_site = self._scores(speakers, [segments for _, segments in cohort], self.site_voices())
-        for column, speaker in enumerate(speakers):
+    def calibrate(self, only: str | None = None) -> list[str]:
+        """Sets everyone's threshold, or `only` one person's. Returns the names whose thresholds changed."""
+        cohort, site, moved = self.cohort(), self.site(), []
+        excess = None if site else self.site_excess
+        speakers = self.speakers() if only is None else [self.people[only].speaker]
+        for speaker, (by_cohort, by_site) in self._scored(speakers, [person.kept for person in cohort], site):
             others = [
-                scores[:, column]
-                for (other, _), scores in zip(cohort, by_cohort, strict=True)
-                if other.name != speaker.name and calibration.is_informative(other.prior, speaker.prior)
+                scores
+                for other, scores in zip(cohort, by_cohort, strict=True)
+                if other.speaker.name != speaker.name and calibration.is_informative(other.speaker.prior, speaker.prior)
             ]
-            after = self._calibrated(speaker, others, [scores[:, column] for scores in by_site])
-            self.save(after, retrained=False)
-            if after.threshold_q10 != speaker.threshold_q10:
-                moved.append(speaker.name)
+            others, visitors = self._impostors(speaker, others, by_site)
+            impostors = calibration.calibrated(
+                self.system.matcher, speaker.prior, others, visitors, self.false_accepts, excess
+            )
+            threshold_q10 = math.ceil(calibration.threshold(impostors, self.false_accepts) * SCORE_ONE)
+            threshold_q10 = min(max(threshold_q10, -WORD_MAX), WORD_MAX)
+            self._save(replace(speaker, impostors=impostors, threshold_q10=threshold_q10))
+            moved += [speaker.name] * (threshold_q10 != speaker.threshold_q10)
         return moved
 
-    def _scores(
-        self, speakers: Sequence[Speaker], cohort: Sequence[Segments], site: Sequence[Segments]
-    ) -> tuple[list[Array], list[Array]]:
-        """For each person of the cohort, and then of the site: their (segments, speakers) scores."""
-        models = [speaker.model for speaker in speakers]
+    def measure_site_excess(self) -> list[ImpostorDistribution]:
+        """For each of the first people, what the site voices score on their model in units of their prior."""
+        site = self.site()
+        return [
+            calibration.excess(speaker.prior, *self._impostors(speaker, by_site))
+            for speaker, (by_site,) in self._scored(self.speakers()[:COHORT_SIZE] if site else [], site)
+        ]
 
-        def of_person(segments: Segments) -> Array:
-            return np.array([self.system.scores(models, vectors) for vectors in segments])
+    def owners_of(self, voices: Sequence[Arrays]) -> list[list[str]]:
+        """For each voice, the people whose own voice it seems to be."""
+        suspects = [
+            speaker
+            for speaker, (by_voice,) in self._scored(self.speakers() if voices else [], voices)
+            if _means(by_voice).max() > speaker.prior.mean + LEAST_STDS * speaker.prior.std
+        ]
+        cohort = self.cohort() if suspects else []
+        owners: list[list[str]] = [[] for _ in voices]
+        for speaker, (by_voice, by_cohort, by_site) in self._scored(
+            suspects, voices, [person.kept for person in cohort], self.site()
+        ):
+            others = list(compress(by_cohort, (person.speaker.name != speaker.name for person in cohort)))
+            means = _means(by_voice)
+            lower_half = np.sort(means)[: len(means) // 2]  # several of the voices may be the speaker's
+            references, own_mean = [lower_half, _means(others), _means(by_site)], partial(self._own_mean, speaker)
+            same = same_voices(
+                self.system.matcher, speaker.prior, means, references, own_mean, len(self.people), surely=True
+            )
+            for names in compress(owners, same):
+                names.append(speaker.name)
+        return owners
 
-        scores = each(of_person, [*cohort, *site], "Setting thresholds") if speakers else []
-        return scores[: len(cohort)], scores[len(cohort) :]
+    def _impostors(self, speaker: Speaker, *groups: Sequence[Array]) -> list[list[Array]]:
+        """Each group of voices' scores on the speaker's model, without those that may be the speaker's own."""
+        references, own_mean = [_means(group) for group in groups], partial(self._own_mean, speaker)
+        same = partial(same_voices, self.system.matcher, speaker.prior, surely=False)
+        return [
+            list(compress(group, ~same(means, references, own_mean, len(group))))
+            for group, means in zip(groups, references, strict=True)
+        ]
 
-    def _calibrated(self, speaker: Speaker, cohort: Sequence[Array], site: Sequence[Array]) -> Speaker:
-        impostors = calibration.calibrated(self.system.matcher, speaker.prior, cohort, site, self.false_accepts)
-        threshold_q10 = math.ceil(calibration.threshold(impostors, self.false_accepts) * SCORE_ONE)
-        return replace(speaker, impostors=impostors, threshold_q10=min(max(threshold_q10, -WORD_MAX), WORD_MAX))
+    def _own_mean(self, speaker: Speaker) -> float:
+        if not kept_speech.is_intact(self.system, kept := self.people[speaker.name].kept):
+            return math.inf
+        return float(kept_speech.scores_of(self.system, [kept], [(speaker.parameters, speaker.model)])[0].mean())
+
+    def _scored(
+        self, speakers: Sequence[Speaker], *groups: Sequence[Arrays]
+    ) -> Iterator[tuple[Speaker, list[list[Array]]]]:
+        """Yields each speaker whose model is intact, with the scores on it of each voice of each group."""
+        for start in range(0, len(speakers), BATCH):
+            if batch := [speaker for speaker in speakers[start : start + BATCH] if speaker.is_intact]:
+                models = [(speaker.parameters, speaker.model) for speaker in batch]
+                scored = [kept_speech.scores_of(self.system, voices, models) for voices in groups]
+                for column, speaker in enumerate(batch):
+                    yield speaker, [[scores[:, column] for scores in group] for group in scored]
+
+    def _save(self, speaker: Speaker) -> None:
+        self.people[speaker.name] = self.people[speaker.name]._replace(speaker=speaker)
 
 
-class MemoryGroup(Group):
-    """A group in no store. Its people get the models and the thresholds that a new store would give them."""
-
-    def __init__(self, system: System, people: Sequence[Enrolled], site_voices: Sequence[Segments] = ()) -> None:
-        super().__init__(system, calibration.DEFAULT_FALSE_ACCEPTS)
-        self._people, self._site_voices = {person.speaker.name: person for person in people}, site_voices
-        self.update()
-
-    def speakers(self, name: str | None = None) -> list[Speaker]:
-        """Everyone in order of enrolment, or only the one named."""
-        return [speaker for speaker, _ in self._people.values() if name in (None, speaker.name)]
-
-    def enrolled(self, count: int | None = None) -> list[Enrolled]:
-        """Everyone with their kept segments, or only the first `count` people."""
-        return list(self._people.values())[:count]
-
-    def site_voices(self) -> Sequence[Segments]:
-        """Those that it was made with."""
-        return self._site_voices
-
-    def save(self, speaker: Speaker, *, retrained: bool) -> None:
-        """Replaces the speaker of that name."""
-        self._people[speaker.name] = self._people[speaker.name]._replace(speaker=speaker)
+def _means(voices: Sequence[Array]) -> Array:
+    return np.array([scores.sum() / len(scores) for scores in voices])
 
 
 def enrol_all(system: System, names: Sequence[str], segments_of: Callable[[str], Segments]) -> list[Speaker]:
     """The named people, as they would be in a new store in which they had enrolled in this order."""
     require_capacity(system, len(names))
-    return MemoryGroup(system, each(lambda name: enrol(name, system, segments_of(name)), names, "Enrolling")).speakers()
+    group = Group(system, each(lambda name: enrol(name, system, segments_of(name)), names, "Enrolling"))
+    group.update()
+    return group.speakers()

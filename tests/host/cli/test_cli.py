@@ -59,7 +59,7 @@ def test_list_and_remove(run):
 
 
 def test_accents_match_however_they_are_typed(run):
-    run("enroll Zoe\u0308 enroll/john")
+    run("enroll Zoe\u0308 test/cori")
     assert run("remove Zo\u00eb")[0] == 0
 
 
@@ -83,6 +83,9 @@ def test_accents_match_however_they_are_typed(run):
         ("enroll new enroll/john text.wav", 2, "cannot read text.wav"),
         ("enroll new enroll/john --recipe svm", 2, "no recipe 'svm'"),
         ("enroll new enroll/john --db absent/voices.db", 2, "No such file or directory"),
+        ("enroll new enroll/john", 2, "already enrolled as 'john'"),
+        ("enroll new enroll/john --sounds-like jon", 2, "did you mean 'john'?"),
+        ("enroll new --unit front --sounds-like john", 2, "no --sounds-like"),
         ("enroll ' ' enroll/john", 2, "a name needs"),
         ("enroll 'a\x1b[2Jb' enroll/john", 2, "no control codes"),
         ("calibrate --false-accepts 1", 2, "0.01 is 1 %"),

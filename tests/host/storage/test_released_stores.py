@@ -3,11 +3,12 @@
 format-1.db.xz holds the synthetic demo voices: john under vq, ljspeech under vq-plain, and one clip of cori given to
 `calibrate --false-accepts 0.02`. format-1-classic.db.xz holds john under small versions of the other matchers and
 features. format-2.db.xz holds john under neural, with a level, a failure, a unit and a log. format-3.db.xz holds john
-under vq-plain, and ljspeech under dtw. The figures below are what the release that wrote each gave.
+under vq-plain, and ljspeech under dtw. format-4.db.xz holds both under neural, with one clip of cori given to
+`calibrate`. The figures below are what the release that wrote each gave.
 """
 
+import hashlib
 import lzma
-import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -15,8 +16,11 @@ from pathlib import Path
 import pytest
 
 import vox54
+from vox54.base.arrays import unpack
 from vox54.matchers import NAMES, matcher_named
 from vox54.recipes.vad import Durations
+from vox54.storage import database
+from vox54.storage.formats import FORMAT
 from vox54.systems.system import System
 
 
@@ -25,57 +29,99 @@ def opened(name, folder):
     return vox54.Store(folder / name)
 
 
-def test_format_1(demo, tmp_path):
-    store = opened("format-1.db", tmp_path)
-    for name, score, threshold in (("john", 10.383, 4.134765625), ("ljspeech", 0.853, 0.7958984375)):
-        result = store.verify(name, demo / "test" / name / "1.ogg")
-        assert result.score == pytest.approx(score, rel=0.005)  # decoders and resamplers differ in the last bit
-        assert (result.verdict, result.threshold) == ("accept", threshold)
+# A hash of each person's model, their threshold in Q10, and the verdict and score on a clip of their own.
+RELEASED = {
+    "format-1.db": {"john": ("02dcd560", 4234, "accept", 10.383), "ljspeech": ("3a8ed43a", 815, "accept", 0.853)},
+    "format-1-classic.db": {
+        "gmm": ("4ba77066", 228, "accept", 0.306),
+        "sdc-gamma": ("c3e2b45d", 364, "reject", 0.021),
+        "lpc-chmm": ("894b216e", 1538, "reject", 0.929),
+        "hybrid-nn": ("1fc7eb02", 5949, "accept", 6.117),
+        "dtw": ("2d779c6e", 957, "reject", 0.792),
+    },
+    "format-2.db": {"john": ("6fd74e7e", 3358, "accept", 6.372)},
+    "format-3.db": {"john": ("a3bf17f5", 1400, "reject", 1.338), "ljspeech": ("2255ac42", 957, "reject", 0.451)},
+    "format-4.db": {"john": ("6fd74e7e", 3148, "accept", 6.372), "ljspeech": ("4ac59122", 3116, "accept", 5.827)},
+}
+
+
+def stored(path, query):
+    with closing(sqlite3.connect(path)) as file:
+        return file.execute(query).fetchall()
+
+
+@pytest.mark.parametrize("upgraded", [False, True])
+@pytest.mark.parametrize("name", RELEASED)
+def test_models_thresholds_and_verdicts_are_as_released(demo, tmp_path, speaker_in, name, upgraded):
+    """Scores may move by a fraction of the impostors' deviation, since a release can change which frames are voice."""
+    store = opened(name, tmp_path)
+    released = store.path.read_bytes()
+    if upgraded:
+        store.protect("roof", 1)
+        assert stored(store.path, "PRAGMA user_version") == [(FORMAT,)]
+    assert [(entry.name, entry.damaged) for entry in store.speakers()] == [(who, False) for who in RELEASED[name]]
+    for who, (digest, threshold_q10, verdict, score) in RELEASED[name].items():
+        speaker = speaker_in(store, who)
+        model = b"".join(speaker.parameters[key].tobytes() for key in sorted(speaker.parameters))
+        assert (hashlib.sha256(model).hexdigest()[:8], speaker.threshold_q10) == (digest, threshold_q10)
+        result = store.verify(who, demo / "test" / ("ljspeech" if who == "ljspeech" else "john") / "1.ogg")
+        assert (result.verdict, result.score) == (verdict, pytest.approx(score, abs=speaker.prior.std / 2))
+        assert not store.verify(who, demo / "test/cori/2.ogg")
+    assert (store.levels().locked, store.path.read_bytes() == released) == ({}, not upgraded)
+
+
+@pytest.mark.parametrize("name", RELEASED)
+def test_what_is_kept_gives_the_thresholds_again(tmp_path, name):
+    store = opened(name, tmp_path)
+    expected = {who: threshold_q10 / 1024 for who, (_, threshold_q10, *_) in RELEASED[name].items()}
     calibration = store.calibrate()
-    assert (calibration.false_accepts, calibration.site_voices, len(calibration.thresholds)) == (0.02, 1, 2)
+    assert calibration.thresholds == pytest.approx(expected, abs=0.01 if name == "format-1.db" else 0)
+    assert calibration.false_accepts == (0.02 if name == "format-1.db" else 0.01)
+    assert calibration.site_voices == (name in ("format-1.db", "format-4.db"))
 
 
-def test_format_1_with_the_classic_matchers(demo, tmp_path):
-    store = opened("format-1-classic.db", tmp_path)
-    scores = {entry.name: store.verify(entry.name, demo / "test/john/1.ogg").score for entry in store.speakers()}
-    expected = {"gmm": 0.306, "sdc-gamma": 0.021, "lpc-chmm": 0.929, "hybrid-nn": 6.117, "dtw": 0.792}
-    assert scores == pytest.approx(expected, abs=0.01)
-    assert store.calibrate().moved == []
-
-
-def test_format_2(demo, tmp_path):
+def test_format_2_keeps_its_levels_and_its_log(demo, tmp_path):
     store = opened("format-2.db", tmp_path)
     assert store.levels() == vox54.Levels({"john": 2}, {}, {"lab": 1}, {"front": "lab"})
     [failed] = store.log()
     attempt = store.access("lab", "john", demo / "test/john/1.ogg")
-    assert (failed.reason, attempt.reason, attempt.score) == ("wrong-voice", "granted", pytest.approx(6.372, abs=0.02))
+    assert (failed.reason, attempt.reason) == ("wrong-voice", "granted")
 
 
-def test_format_3(demo, tmp_path):
+def test_format_3_keeps_its_durations(demo, tmp_path):
     store = opened("format-3.db", tmp_path)
-    results = [store.verify(name, demo / "test" / name / "1.ogg") for name in ("john", "ljspeech")]
-    assert [(r.score, r.needed_seconds) for r in results] == [
-        (pytest.approx(1.338, abs=0.01), 1.5),
-        (pytest.approx(0.451, abs=0.01), 0.15),
-    ]
-    assert store.calibrate().moved == []
+    assert [store.verify(who, demo / "test/john/1.ogg").needed_seconds for who in ("john", "ljspeech")] == [1.5, 0.15]
 
 
-@pytest.mark.parametrize("name", ["format-1.db", "format-2.db"])
-def test_an_earlier_format_is_read_as_it_is_and_upgraded_by_the_first_write(demo, tmp_path, name):
+@pytest.mark.parametrize("first_seconds", [60, 0])
+@pytest.mark.parametrize(("name", "recipe"), [("format-1.db", "vq"), ("format-2.db", "neural")])
+def test_no_frame_outlives_the_upgrade(tmp_path, monkeypatch, name, recipe, first_seconds):
+    """With no time for it in the first write, as in a large store, the next revision converts the rest."""
+    monkeypatch.setattr(database, "FIRST_CONVERSION_SECONDS", first_seconds)
     store = opened(name, tmp_path)
-    kept = Path(shutil.copy(store.path, tmp_path / "kept.db"))
-    before = store.speakers(), store.verify("john", demo / "test/john/1.ogg")
-    assert (store.levels().locked, store.path.read_bytes() == kept.read_bytes()) == ({}, True)
+    voices = "SELECT system, pieces FROM speakers UNION ALL SELECT system, pieces FROM site_voices"
+    blobs = stored(
+        store.path, f"SELECT pieces FROM ({voices}) JOIN systems ON system = fingerprint WHERE name = '{recipe}'"
+    )
+    frames = [frame.tobytes() for (blob,) in blobs for vectors in unpack(blob, "").values() for frame in vectors[::9]]
 
+    def share_left():
+        file = store.path.read_bytes()
+        return sum(frame in file for frame in frames) / len(frames)
+
+    assert share_left() > 0.9
     store.protect("roof", 1)
-    with closing(sqlite3.connect(kept)) as old, closing(sqlite3.connect(store.path)) as new:
-        assert set(old.iterdump()) <= set(new.iterdump())
-        assert new.execute("SELECT * FROM pragma_user_version").fetchall() == [(3,)]
-    store.grant("john", 1)
-    assert (store.speakers(), store.access("roof", "john", demo / "test/john/1.ogg").score) == (
-        before[0],
-        before[1].score,
+    if not first_seconds:
+        assert share_left() > 0.9
+        store.calibrate()
+    assert share_left() == 0
+    with database.transaction(store.path) as tables:
+        assert tables.group(tables.speaker("john").system).people["john"].site == {}
+
+
+def test_the_calibration_of_an_earlier_format_is_carried_to_another_recipe(demo, tmp_path):
+    assert (
+        opened("format-1.db", tmp_path).enroll("john", demo / "enroll/john", recipe="neural", replace=True).carried_over
     )
 
 
@@ -95,7 +141,7 @@ def test_retuning_the_vad_changes_nothing_for_people_who_are_stored(demo, tmp_pa
 
     assert {who: store.verify(who, clip) for who in before} == before
     first, *others = before
-    Path(tmp_path / "new.toml").write_text('base = "vq"')
+    (tmp_path / "new.toml").write_text('base = "vq"')
     store.enroll(first, demo / "enroll/john", replace=True, recipe=tmp_path / "new.toml")
     assert store.verify(first, clip).needed_seconds == 2
     for who in others:
