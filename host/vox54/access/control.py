@@ -53,7 +53,7 @@ class AccessControl(People):
         if level is not None:
             level = whole_number("a level", level, 0, MOST_LEVEL)
         with transaction(self.path, write=True) as database:
-            name = _enrolled(database, name)
+            name = database.enrolled_name(name)
             database.access.save_person(name, database.access.person(name)._replace(level=level))
 
     def protect(self, resource: str, level: int) -> None:
@@ -67,7 +67,7 @@ class AccessControl(People):
     def unlock(self, name: str) -> None:
         """Ends a lock, and clears the count of failures."""
         with transaction(self.path, write=True) as database:
-            database.access.unlock(_enrolled(database, name))
+            database.access.unlock(database.enrolled_name(name))
 
     def levels(self) -> Levels:
         """Who may open what, and who is locked out."""
@@ -175,17 +175,15 @@ class AccessControl(People):
 
     def remove(self, name: str) -> list[str]:
         """Erases a person, or the invitations of one who is not yet enrolled. Returns the people who moved."""
-        with transaction(self.path, write=True) as database:
-            if database.access.withdraw(canonical(name)) and not database.has(canonical(name)):
-                return []
+        with transaction(self.path) as database:
+            invited = canonical(name) in (invitation.name for invitation in database.access.invitations())
+            enrolled = database.has(canonical(name))
+        if invited and not enrolled:
+            self.withdraw(name)
+            return []
         return super().remove(name)
 
     def _unit(self, database: Database, name: str) -> Unit:
         if unit := database.access.unit(canonical(name)):
             return unit
         raise Vox54Error(f"{name!r} is not a unit in {self.path}; `vox54 key issue` makes one")
-
-
-def _enrolled(database: Database, name: str) -> str:
-    """The name as it is stored. Its model is not read, so that a damaged one cannot stop a revocation."""
-    return canonical(name) if database.has(canonical(name)) else database.speaker(name).name

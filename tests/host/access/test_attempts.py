@@ -80,7 +80,7 @@ def test_the_log_has_the_attempt_before_each_answer(guarded, door, voices):
         (lambda store, _: store.revoke_key("front"), "revoked-key"),
         (lambda store, _: store.grant("john", 1), "low-level"),
         (lambda store, _: store.remove("john"), "model-changed"),
-        (lambda store, demo: store.enroll("john", demo / "enroll/ljspeech", replace=True), "model-changed"),
+        (lambda store, demo: store.enroll("john", demo / "test/cori", replace=True), "model-changed"),
     ],
 )
 def test_a_change_during_an_attempt_holds_at_once(guarded, door, voices, demo, change, reason):

@@ -56,8 +56,8 @@ def test_the_known_answer_test_notices_a_wrong_table(store, tmp_path, array):
 
 def test_any_name_stays_text(demo, tmp_path):
     store, folder = vox54.Store(tmp_path / "voices.db"), tmp_path / "a/b/export"
-    for name in NAMES:
-        store.enroll(name, demo / "enroll/john")
+    for number, name in enumerate(NAMES):
+        store.enroll(name, demo / "enroll/john", sounds_like=NAMES[:number])
     assert store.export(folder) == NAMES
     make(folder, ["-O0", "-Werror"])
     (tmp_path / "empty.raw").touch()

@@ -97,7 +97,7 @@ def test_what_does_not_fit_is_refused_with_what_would(cli, store, demo, recipe_f
 def test_the_c5416_takes_as_many_speakers_as_the_profile_says(demo, tmp_path):
     store, most = vox54.Store(tmp_path / "voices.db"), vox54.profile().most_speakers
     for number in range(most + 1):
-        store.enroll(f"{number:07}", demo / "enroll/john/1.ogg")
+        store.enroll(f"{number:07}", demo / "enroll/john/1.ogg", sounds_like=[f"{n:07}" for n in range(number)])
     store.export(tmp_path, speakers=[f"{number:07}" for number in range(most)], target="c5416")
     memory = ranges(tmp_path, "c5416")
     assert (
