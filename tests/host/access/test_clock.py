@@ -24,8 +24,8 @@ def set_clock(monkeypatch):
 
 
 @pytest.fixture(scope="module")
-def speech(demo):
-    return vox54.load(demo / "test/cori", to_rate=12000)
+def speech(readers):
+    return vox54.load(readers / "enroll/c", to_rate=12000)
 
 
 @pytest.fixture

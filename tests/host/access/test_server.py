@@ -33,8 +33,8 @@ def test_the_commands(cli, guarded, demo, tmp_path):
         assert attempt("john", demo / "test/john") == (0, "opened")
         assert attempt("john", demo / "test/cori") == (1, "denied")
         assert attempt("john", demo / "test/john", "--recipe", "gmm") == (1, "wrong-model")
-        assert cli("enroll", "new", "--unit", "front")[0] == 0
-        assert attempt("new", demo / "test/cori") == (0, "enrolled")
+        assert [cli("remove", "ljspeech")[0], cli("enroll", "new", "--unit", "front")[0]] == [0, 0]
+        assert attempt("new", demo / "enroll/ljspeech") == (0, "enrolled")
     assert process.returncode == 0
     assert [path.stat().st_mode & 0o777 for path in (tmp_path / "front.key", guarded.path)] == [0o600] * 2
 
