@@ -50,7 +50,6 @@ class Matcher(ABC):
     feature_std: ClassVar = 256  # that a background gives each value of a feature vector; with 0, it leaves them alone
     duration_penalty: ClassVar[float] = 0.7  # impostor standard deviations off a clip with half the ample speech
     joint_limit: ClassVar = 0  # if everyone's models are trained together: the most people
-    same_voice_rise: ClassVar = 0.8  # impostor standard deviations that the nearest of e times as many voices gains
 
     c_kernels: ClassVar[tuple[str, ...]] = ()  # files of dsp/kernels/ that it needs, and some other matchers do not
     assembly_variant: ClassVar[str | None] = None  # the variant of a chip's assembly that has it, by name

@@ -1,43 +1,47 @@
-"""Tells a person's own voice from an impostor's, when it comes under another name or as a site voice.
+"""Tells a speaker's own voice from an impostor's, when it comes under another name or as a site voice.
 
-The constants were chosen on the background's speakers, as recorded and at one echoing microphone.
+A voice is judged on its mean score on the speaker's model, in standard deviations above the prior's mean. A threshold
+lies at about 2.5. The constants were chosen on the background's speakers, as recorded and at one echoing microphone.
 """
 
 import math
 import statistics
 from collections.abc import Callable, Sequence
-
-import numpy as np
+from typing import NamedTuple
 
 from vox54.base.arrays import Array
-from vox54.matchers.base import ImpostorDistribution, Matcher
 
-# Standard deviations above the impostors' mean, for one pair of voices. A threshold lies at about 2.5.
-SAME_VOICE_STDS = 4.5  # to refuse or report a voice
-LEAST_STDS = 3.5  # not to count it as an impostor: a threshold that kept it out would keep out the speaker too
+LEAST_STDS = 3.5  # past this a voice may be the speaker's, and a threshold that kept it out would keep them out too
+SAME_STDS = 4.2  # past this it is taken for theirs, if it also leads every other match by LEAD_STDS
+LEAD_STDS = 2.8
+RISE = 0.3  # of both bars for e times as many pairs of voices, since the nearest pair is then more alike by chance
+RISE_WITHOUT_LEAD = 0.8
 OWN_SHARE = 0.95  # of the way to what the speaker's own enrolment scores, which suffices if it is past LEAST_STDS
 PRIOR_VOICES = 2  # the prior counts as so many, in the median of what other voices score
 
 
-def same_voices(
-    matcher: Matcher,
-    prior: ImpostorDistribution,
-    means: Array,
-    references: Sequence[Array],
-    own_mean: Callable[[], float],
-    pairs: int,
-    *,
-    surely: bool,
-) -> Array:
-    """Which of some voices are the speaker's own, from their (voices,) `means` of scores on the speaker's model.
+class Baseline(NamedTuple):
+    """What voices are held against on one speaker's model."""
 
-    Each of `references` has the means of a group of other voices. Where a group scores high as a whole, it is the site
-    that they share with the speaker. `own_mean` gives that of the speaker's own enrolment. The more `pairs` of voices
-    are compared, the more alike the nearest is by chance. Unless `surely`, doubtful voices are included.
-    """
-    medians = (statistics.median_low([prior.mean] * PRIOR_VOICES + group.tolist()) for group in references)
-    usual = max([prior.mean, *medians])
-    if not (far := means > usual + LEAST_STDS * prior.std).any():
-        return far
-    stds = (SAME_VOICE_STDS if surely else LEAST_STDS) + matcher.same_voice_rise * math.log(pairs)
-    return np.logical_and(far, means - usual > min(stds * prior.std, OWN_SHARE * (own_mean() - usual)))
+    usual: float  # what other people score
+    own: Callable[[], float]  # gives what the speaker's own enrolment scores, which is seldom needed
+
+    @classmethod
+    def of(cls, groups: Sequence[Array], own: Callable[[], float]) -> "Baseline":
+        """Where a group of other voices scores high as a whole, it is the site that they share with the speaker."""
+        medians = (statistics.median_low([0.0] * PRIOR_VOICES + group.tolist()) for group in groups)
+        return cls(max([0.0, *medians]), own)
+
+    def may_be_own(self, voices: Array, pairs: int) -> Array:
+        """Which of the voices must not count as impostors. `pairs` is how many pairs of voices are compared."""
+        return self._past(voices, LEAST_STDS + RISE * math.log(max(pairs, 1)))
+
+    def is_own(self, voices: Array, runners_up: Array, pairs: int) -> Array:
+        """Which are taken for the speaker. Each has a runner-up: the best match of either of them with anyone else."""
+        leading = self._past(voices, SAME_STDS + RISE * math.log(pairs)) & (voices > runners_up + LEAD_STDS)
+        return leading | self._past(voices, SAME_STDS + RISE_WITHOUT_LEAD * math.log(pairs))
+
+    def _past(self, voices: Array, bar: float) -> Array:
+        if not (far := voices - self.usual > LEAST_STDS).any():
+            return far
+        return far & (voices - self.usual > min(bar, OWN_SHARE * (self.own() - self.usual)))

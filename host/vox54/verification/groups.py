@@ -16,7 +16,7 @@ from vox54.matchers.base import ImpostorDistribution
 from vox54.systems import kept_speech
 from vox54.systems.system import System
 from vox54.thresholds import calibration
-from vox54.thresholds.same_voice import LEAST_STDS, same_voices
+from vox54.thresholds.same_voice import LEAST_STDS, Baseline
 from vox54.verification.enrolment import enrol, with_model
 from vox54.verification.speakers import Enrolled, Speaker
 
@@ -112,40 +112,36 @@ class Group:
 
     def owners_of(self, voices: Sequence[Arrays]) -> list[list[str]]:
         """For each voice, the people whose own voice it seems to be."""
-        suspects = [
-            speaker
-            for speaker, (by_voice,) in self._scored(self.speakers() if voices else [], voices)
-            if _means(by_voice).max() > speaker.prior.mean + LEAST_STDS * speaker.prior.std
-        ]
-        cohort = self.cohort() if suspects else []
+        scored = self._scored(self.speakers() if voices else [], voices)
+        matches = {speaker: _in_stds(speaker, by_voice) for speaker, (by_voice,) in scored}
+        suspects = [speaker for speaker, stds in matches.items() if stds.max() > LEAST_STDS]
         owners: list[list[str]] = [[] for _ in voices]
-        for speaker, (by_voice, by_cohort, by_site) in self._scored(
-            suspects, voices, [person.kept for person in cohort], self.site()
-        ):
-            others = list(compress(by_cohort, (person.speaker.name != speaker.name for person in cohort)))
-            means = _means(by_voice)
-            lower_half = np.sort(means)[: len(means) // 2]  # several of the voices may be the speaker's
-            references, own_mean = [lower_half, _means(others), _means(by_site)], partial(self._own_mean, speaker)
-            same = same_voices(
-                self.system.matcher, speaker.prior, means, references, own_mean, len(self.people), surely=True
-            )
-            for names in compress(owners, same):
+        if not suspects:
+            return owners
+        cohort, (second, best) = self.cohort(), np.sort([np.zeros(len(voices)), *matches.values()], 0)[-2:]
+        for speaker, (by_cohort, by_site) in self._scored(suspects, [person.kept for person in cohort], self.site()):
+            stds = matches[speaker]
+            others = _in_stds(speaker, list(compress(by_cohort, (p.speaker.name != speaker.name for p in cohort))))
+            lower_half = np.sort(stds)[: len(stds) // 2]  # several of the voices may be the speaker's
+            baseline = Baseline.of([lower_half, others, _in_stds(speaker, by_site)], partial(self._own, speaker))
+            runners_up = np.maximum(np.where(stds == best, second, best), others.max(initial=0))
+            for names in compress(owners, baseline.is_own(stds, runners_up, len(matches))):
                 names.append(speaker.name)
         return owners
 
     def _impostors(self, speaker: Speaker, *groups: Sequence[Array]) -> list[list[Array]]:
         """Each group of voices' scores on the speaker's model, without those that may be the speaker's own."""
-        references, own_mean = [_means(group) for group in groups], partial(self._own_mean, speaker)
-        same = partial(same_voices, self.system.matcher, speaker.prior, surely=False)
+        in_groups = [_in_stds(speaker, group) for group in groups]
+        baseline = Baseline.of(in_groups, partial(self._own, speaker))
         return [
-            list(compress(group, ~same(means, references, own_mean, len(group))))
-            for group, means in zip(groups, references, strict=True)
+            list(compress(group, ~baseline.may_be_own(stds, len(group))))
+            for group, stds in zip(groups, in_groups, strict=True)
         ]
 
-    def _own_mean(self, speaker: Speaker) -> float:
+    def _own(self, speaker: Speaker) -> float:
         if not kept_speech.is_intact(self.system, kept := self.people[speaker.name].kept):
             return math.inf
-        return float(kept_speech.scores_of(self.system, [kept], [(speaker.parameters, speaker.model)])[0].mean())
+        return _in_stds(speaker, kept_speech.scores_of(self.system, [kept], [(speaker.parameters, speaker.model)]))[0]
 
     def _scored(
         self, speakers: Sequence[Speaker], *groups: Sequence[Arrays]
@@ -162,8 +158,9 @@ class Group:
         self.people[speaker.name] = self.people[speaker.name]._replace(speaker=speaker)
 
 
-def _means(voices: Sequence[Array]) -> Array:
-    return np.array([scores.sum() / len(scores) for scores in voices])
+def _in_stds(speaker: Speaker, voices: Sequence[Array]) -> Array:
+    """Each voice's mean score, in standard deviations above the mean of the speaker's prior."""
+    return (np.array([scores.sum() / len(scores) for scores in voices]) - speaker.prior.mean) / speaker.prior.std
 
 
 def enrol_all(system: System, names: Sequence[str], segments_of: Callable[[str], Segments]) -> list[Speaker]:

@@ -7,9 +7,10 @@ import pytest
 
 import vox54
 from tests.host.storage.test_store import thresholds
-from vox54.matchers.base import ImpostorDistribution
-from vox54.matchers.vq import Vq
+from vox54.systems.system import System
 from vox54.thresholds import same_voice
+from vox54.verification.enrolment import enrol, read_segments
+from vox54.verification.groups import Group
 
 
 @pytest.fixture
@@ -75,6 +76,23 @@ def test_a_visitor_who_enrols_is_not_their_own_impostor(two, first, second):
 
 
 def test_where_everyone_scores_high_it_is_the_site_and_they_all_count():
-    prior, everyone = ImpostorDistribution(0, 1), np.array([7.0, 8, 9, 7, 8, 15])
-    found = same_voice.same_voices(Vq, prior, everyone, [everyone], lambda: 20, len(everyone), surely=True)
-    assert found.tolist() == [False] * 5 + [True]
+    everyone = np.array([7.0, 8, 9, 7, 8, 15])
+    assert same_voice.Baseline.of([everyone], lambda: 20).may_be_own(everyone, 6).tolist() == [False] * 5 + [True]
+
+
+def test_a_voice_that_matches_others_nearly_as_well_is_a_type_of_voice():
+    voices, runners_up = np.array([6.0, 6, 12]), np.array([2.0, 5, 11])
+    assert same_voice.Baseline(0, lambda: 20).is_own(voices, runners_up, 50).tolist() == [True, False, True]
+
+
+@pytest.mark.parametrize("recipe", ["vq", "neural"])
+def test_no_reader_is_taken_for_another(read, recipe):
+    system = System.named(recipe)
+    group = Group(system, [])
+    for folder in sorted((read / "enroll").iterdir())[::2]:
+        person = enrol(
+            folder.name, system, [s for clip in sorted(folder.iterdir())[:2] for s in read_segments(system, clip)]
+        )
+        assert group.owners_of([person.kept]) == [[]]
+        group.people[folder.name] = person
+        assert group.owners_of([person.kept]) == [[folder.name]]
