@@ -13,7 +13,7 @@ import soxr
 
 from vox54.audio.quality import SHORTEST_SECONDS, Measurements, equalised, measure
 from vox54.audio.repetition import copies
-from vox54.base.arrays import Words, to_words
+from vox54.base.arrays import Array, Words, to_words
 from vox54.base.errors import Vox54Error
 from vox54.core import native
 from vox54.frontend.front_end import SEGMENT_SECONDS
@@ -31,7 +31,7 @@ GOLDEN_RATIO = (5**0.5 - 1) / 2
 class Limits(NamedTuple):
     """Beyond these the audio is refused. Voices differ so much that a band's fault must show in several ways."""
 
-    wrong_speed: float  # the least log odds
+    near_speed: float  # the log odds that a speed within an octave of the true one must reach
     muffled: Sequence[tuple[float, float]]  # a roll-off and a tilt in dB, which must both be undercut
     thin: Sequence[tuple[float, float, float]]  # a lower and an upper edge in Hz and a tilt, which must all be exceeded
     octaves: float  # the narrowest band
@@ -42,7 +42,7 @@ class Limits(NamedTuple):
 
 
 SENTENCES = Limits(
-    wrong_speed=3,
+    near_speed=3,
     muffled=[(-30, -12), (-12, -19), (np.inf, -26)],
     thin=[(590, 0, 30), (590, 3600, 26), (840, 0, 21)],
     octaves=1.2,
@@ -53,7 +53,7 @@ SENTENCES = Limits(
 )
 # A few words have a spectrum and a crest factor of their own, so they must be further from usual speech.
 WORDS = Limits(
-    wrong_speed=6,
+    near_speed=6,
     muffled=[(-35, -15), (np.inf, -34)],
     thin=[(590, 0, 32), (590, 3600, 27), (1050, 0, 24)],
     octaves=0.6,
@@ -64,6 +64,7 @@ WORDS = Limits(
 )
 LITTLE_SPEECH = WORDS._replace(ripple=0)  # the coarsest quantisers hide most speech from the VAD
 
+FAR_SPEED = 3  # the log odds that any other speed must reach
 MUFFLED_BELOW_HZ = 2700  # of the upper edge, so that a telephone's steep one does not count
 NARROW_ABOVE_HZ = 500  # of the lower edge; a narrow band that begins lower is judged as a muffled one
 MOST_ASYMMETRY = 4  # beyond it, one side of the waveform is cut off
@@ -129,7 +130,7 @@ def validate(recordings: Sequence[Words], system: System) -> Quality:
     repeated = bool(np.mean(counts > 1) >= REPEATED)
     if repeated and phrase:
         raise Vox54Error("the same take is given more than once; record each take of the phrase afresh")
-    if repeated and (distinct := round(frames * np.mean(1 / counts))) < needed:
+    if repeated and (distinct := round(frames * _distinct_share(counts))) < needed:
         raise Vox54Error(
             f"the audio repeats the same {system.recipe.seconds(distinct):.1f} s of speech;"
             " record the person saying different sentences"
@@ -179,6 +180,11 @@ def _heard(samples: Words, rate: float, phrase: bool) -> list[Words]:
     return (neural.front_end.segments(samples) if phrase else []) or [voiced_vectors(samples)]
 
 
+def _distinct_share(counts: Array) -> float:
+    """The share of the speech that is left without its copies. Noise may hide those of the odd probe."""
+    return float(np.mean(1 / np.sort(counts)[len(counts) // 6 :]))
+
+
 def _check_layout(found: Measurements, least_relief_db: float) -> None:
     if found.level_dbfs > SCRAMBLED_DBFS and found.tilt_db > SCRAMBLED_TILT_DB and found.relief_db < least_relief_db:
         raise Vox54Error(
@@ -188,7 +194,7 @@ def _check_layout(found: Measurements, least_relief_db: float) -> None:
 
 
 def _check_speed(factor: float, log_odds: float, limits: Limits) -> None:
-    if log_odds > limits.wrong_speed:
+    if log_odds > (limits.near_speed if 1 / 2 < factor < 2 else FAR_SPEED):
         fault = (
             "too slowly, as when the stated rate is too low, or stereo or 32-bit samples are read as mono 16-bit ones"
             if factor < 1
