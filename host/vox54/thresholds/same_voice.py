@@ -13,8 +13,8 @@ from vox54.base.arrays import Array
 
 LEAST_STDS = 3.5  # past this a voice may be the speaker's, and a threshold that kept it out would keep them out too
 SAME_STDS = 4.2  # past this it is taken for theirs, if it also leads every other match by LEAD_STDS
-LEAD_STDS = 2.8
-RISE = 0.3  # of both bars for e times as many pairs of voices, since the nearest pair is then more alike by chance
+LEAD_STDS = 3
+RISE = 0.35  # of both bars for e times as many pairs of voices, since the nearest pair is then more alike by chance
 RISE_WITHOUT_LEAD = 0.8
 OWN_SHARE = 0.95  # of the way to what the speaker's own enrolment scores, which suffices if it is past LEAST_STDS
 PRIOR_VOICES = 2  # the prior counts as so many, in the median of what other voices score
