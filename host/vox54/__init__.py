@@ -8,7 +8,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from vox54.access.control import Levels
+from vox54.access.control import Invited, Levels
 from vox54.audio.live import Microphone, Pipe
 from vox54.audio.recordings import load
 from vox54.base.errors import NotEnoughSpeechError, Vox54Error
@@ -63,6 +63,7 @@ __all__ = [
     "Evaluation",
     "Features",
     "Identification",
+    "Invited",
     "Levels",
     "Microphone",
     "NotEnoughSpeechError",
