@@ -47,16 +47,16 @@ def copies(segments: Sequence[Words], rate: int) -> Array:
 
 def _whitened(segment: Words, rate: int) -> Array:
     """The analytic signal at RATE, with every bin that stands above the noise brought to the same magnitude."""
-    samples = np.pad(soxr.resample(segment.astype(np.float32), rate, RATE, "LQ"), FRAME)
+    samples = soxr.resample(segment.astype(np.float32), rate, RATE, "LQ")
     window = np.sin(np.pi * (np.arange(FRAME, dtype=np.float32) + 0.5) / FRAME)
-    spectra = np.fft.rfft(sliding_window_view(samples, FRAME)[:: FRAME // 2] * window)
+    spectra = np.fft.rfft(sliding_window_view(np.pad(samples, (FRAME // 2, FRAME)), FRAME)[:: FRAME // 2] * window)
     spectra[:, :LOWEST_BIN] = 0
     power = np.abs(spectra) ** 2
     spectra[steady_frames(np.abs(spectra))] = 0  # a beep or chime may well be the same in every take
     floor = 25 * np.percentile(power, 20, axis=0) + power.max(1, keepdims=True) / 10 ** (FLOOR_DB / 10)
     floor += power.max() / 1e5 + 1
     frames = np.fft.ifft(spectra * (np.sqrt(power) / (power + floor)).astype(np.float32), FRAME) * window
-    return (frames[1:, : FRAME // 2] + frames[:-1, FRAME // 2 :]).ravel()
+    return (frames[1:, : FRAME // 2] + frames[:-1, FRAME // 2 :]).ravel()[: len(samples)]
 
 
 def _probe_starts(energies: Array) -> list[int]:

@@ -13,7 +13,7 @@ import soxr
 
 from vox54.audio.quality import SHORTEST_SECONDS, Measurements, equalised, measure
 from vox54.audio.repetition import copies
-from vox54.base.arrays import Array, Words, to_words
+from vox54.base.arrays import Words, to_words
 from vox54.base.errors import Vox54Error
 from vox54.core import native
 from vox54.frontend.front_end import SEGMENT_SECONDS
@@ -73,6 +73,7 @@ FLAT_RELIEF_DB = 3.5, 2.8  # where the VAD hears no speech, and where it does
 LEAST_SNR_DB = 15  # of a sound with pauses
 STEADY_VARIETY_DB = 3.2  # noises and tones vary less
 REPEATED = 0.3  # the share of the speech that must have a copy
+LOOPED_SPEECH = 0.4  # the VAD rejects a loop as a whole, but hears speech in this share of its single seconds
 
 
 @dataclass(frozen=True)
@@ -115,7 +116,7 @@ def validate(recordings: Sequence[Words], system: System) -> Quality:
     found = measure(samples, system.rate)
     _check_layout(found, FLAT_RELIEF_DB[bool(speech)])
     if not speech:
-        _explain_no_speech(np.concatenate(samples), system, found)
+        _explain_no_speech(samples, system, found)
         return _quality(found, system, repeated=False)
 
     phrase, needed = system.recipe.phrase, system.recipe.frames(system.recipe.vad.durations.needed)
@@ -126,15 +127,7 @@ def validate(recordings: Sequence[Words], system: System) -> Quality:
     _check_amplitudes(found, limits)
     _check_band(found, limits)
 
-    counts = copies(samples, system.rate)
-    repeated = bool(np.mean(counts > 1) >= REPEATED)
-    if repeated and phrase:
-        raise Vox54Error("the same take is given more than once; record each take of the phrase afresh")
-    if repeated and (distinct := round(frames * _distinct_share(counts))) < needed:
-        raise Vox54Error(
-            f"the audio repeats the same {system.recipe.seconds(distinct):.1f} s of speech;"
-            " record the person saying different sentences"
-        )
+    repeated = _check_repetition(samples, system, frames)
     if frames >= needed and not is_one_person(heard, phrase):
         raise Vox54Error(
             "the audio seems to hold more than one person's voice;"
@@ -180,11 +173,6 @@ def _heard(samples: Words, rate: float, phrase: bool) -> list[Words]:
     return (neural.front_end.segments(samples) if phrase else []) or [voiced_vectors(samples)]
 
 
-def _distinct_share(counts: Array) -> float:
-    """The share of the speech that is left without its copies. Noise may hide those of the odd probe."""
-    return float(np.mean(1 / np.sort(counts)[len(counts) // 6 :]))
-
-
 def _check_layout(found: Measurements, least_relief_db: float) -> None:
     if found.level_dbfs > SCRAMBLED_DBFS and found.tilt_db > SCRAMBLED_TILT_DB and found.relief_db < least_relief_db:
         raise Vox54Error(
@@ -226,15 +214,33 @@ def _check_band(found: Measurements, limits: Limits) -> None:
         raise Vox54Error(f"the speech's band is too narrow, {found.low_hz:.0f} to {found.high_hz:.0f} Hz; use {cure}")
 
 
-def _explain_no_speech(samples: Words, system: System, found: Measurements) -> None:
-    """Names a wrong speed or a narrow band only if speech appears once that is undone."""
-    phrase = system.recipe.phrase
+def _check_repetition(segments: Sequence[Words], system: System, speech_frames: int) -> bool:
+    """Whether much of the speech has a copy, which is allowed if enough is left without the copies."""
+    counts, recipe = copies(segments, system.rate), system.recipe
+    if np.mean(counts > 1) < REPEATED:
+        return False
+    if recipe.phrase:
+        raise Vox54Error("the same take is given more than once; record each take of the phrase afresh")
+    counts = np.sort(counts)[len(counts) // 6 :]  # noise may hide the copies of the odd probe
+    if (seconds := recipe.seconds(round(speech_frames * np.mean(1 / counts)))) < recipe.vad.durations.needed:
+        raise Vox54Error(
+            f"the audio repeats the same {seconds:.1f} s of speech; record the person saying different sentences"
+        )
+    return True
+
+
+def _explain_no_speech(segments: Sequence[Words], system: System, found: Measurements) -> None:
+    """Names a wrong speed, a narrow band or a loop only if speech appears once that is undone."""
+    phrase, samples = system.recipe.phrase, np.concatenate(segments)
     limits = WORDS if phrase else SENTENCES
     factor, log_odds = likeliest_speed(_heard(samples, system.rate, phrase), phrase)
     restored = _resampled(samples, system.rate / factor, system.rate)
     if _speech_frames(system, restored) and likeliest_speed(_heard(restored, system.rate, phrase), phrase)[0] == 1:
         _check_speed(factor, log_odds, limits)
     if found.variety_db > STEADY_VARIETY_DB:
+        seconds = [_speech_frames(system, part) for part in np.array_split(samples, len(samples) // system.rate + 1)]
+        if np.mean(np.array(seconds) > 0) >= LOOPED_SPEECH:
+            _check_repetition(segments, system, sum(seconds))
         _check_amplitudes(found, limits)
         flat = equalised(samples[: EQUALISED_SECONDS * system.rate], system.rate)
         if found.snr_db > LEAST_SNR_DB and _speech_frames(system, flat):

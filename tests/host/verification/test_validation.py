@@ -150,8 +150,14 @@ def test_one_person_passes_on_two_days_and_at_two_microphones(read):
 def test_a_short_take_is_refused_however_it_is_repeated(demo):
     take = clips(demo / "enroll/john")[0][: 4 * RATE]
     varied = [take, noisy(take, 15, 1) / 3, opus(take), noisy(take, 20, 2), filtered(2, 200, "high")(take)]
-    for audio in ([np.tile(take, 8)], [noisy(np.tile(take, 150), 20)], [take] * 5, varied):
-        with pytest.raises(vox54.Vox54Error, match=r"repeats the same [1-6]\.\d s"):
+    for audio in (
+        [np.tile(take, 8)],
+        [np.tile(take[: 2 * RATE], 15)],
+        [noisy(np.tile(take, 150), 20)],
+        [take] * 5,
+        varied,
+    ):
+        with pytest.raises(vox54.Vox54Error, match=r"repeats the same [0-6]\.\d s"):
             checked(audio)
 
 
@@ -171,7 +177,7 @@ def test_no_speech_or_too_little_is_left_to_the_caller(shared, demo, phrase):
     count = 6 * RATE
     sounds = [np.zeros(count), np.full(count, 0.5), np.zeros(10), beep(count), np.sign(beep(count)) / 2]
     sounds += [beep(count) * (np.arange(count) % RATE < 3000), clips(demo / "enroll/john")[0][:RATE]]
-    for sound in sounds + [peaking(noise[:count], 1) for noise in clips(shared / "speech/noise")]:
+    for sound in sounds + [np.tile(peaking(noise[:count], 1), 3) for noise in clips(shared / "speech/noise")]:
         json.dumps(asdict(checked([sound], phrase=phrase)), allow_nan=False)
 
 
