@@ -48,7 +48,7 @@ static size_t cepstra(vox54_session *session, const vox54_analysis *analysis, co
     size_t frames = 0;
 
     for (size_t done = 0; done < count;) {
-        done += (size_t)vox54_analyse(analyser, analysis, samples + done, at_most(count - done, CHUNK));
+        done += (size_t)vox54_analyse(analyser, analysis, NULL, samples + done, at_most(count - done, CHUNK));
         out = append_values(out, analyser, 0, analysis->cepstra);
         frames += (size_t)analyser->framer.ready;
     }
@@ -88,10 +88,22 @@ static void tap(const vox54_verifier *verifier, int taken, vox54_taps *taps)
         taps->vectors = append(taps->vectors, verifier->vectors, verifier->vector_count * width);
 }
 
+/* After a false start, takes back the vectors since `from` and clears their frames' flags. */
+static void untap(vox54_taps *from, vox54_taps *taps)
+{
+    taps->vectors = from->vectors;
+    for (; from->voiced != taps->voiced; from->voiced++)
+        *from->voiced = 0;
+}
+
 static void listen(vox54_session *session, const fx_word *samples, size_t count, vox54_taps *taps)
 {
+    vox54_taps from = *taps;
+
     for (size_t done = 0; done < count;) {
         int taken = vox54_step(&session->verifier, samples + done, at_most(count - done, CHUNK));
+        if (session->verifier.false_start)
+            untap(&from, taps);
         tap(&session->verifier, taken, taps);
         done += (size_t)taken;
     }
@@ -111,6 +123,11 @@ static const fx_long *embedding_sum(const vox54_session *session) { return sessi
 static fx_long speech_frames(const vox54_session *session)
 {
     return fx_greater(session->matched_frames, vox54_speech_frames(&session->verifier));
+}
+
+static int repeats(const vox54_session *session)
+{
+    return vox54_sounds_like_speech(&session->verifier.vad) && vox54_repeats_itself(&session->verifier.repetition);
 }
 
 static int heard_enough(const vox54_session *session) { return vox54_heard_enough(&session->verifier); }

@@ -17,9 +17,11 @@
 #include "frontend/lpc.c"
 #include "frontend/masking.c"
 #include "frontend/mel.c"
+#include "frontend/repetition.c"
 #include "frontend/resampler.c"
 #include "frontend/shifted_deltas.c"
 #include "frontend/test_signal.c"
+#include "frontend/tones.c"
 #include "frontend/vad.c"
 #include "frontend/window.c"
 

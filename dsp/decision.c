@@ -14,7 +14,9 @@ VOX54_API fx_word vox54_final_score(const vox54_recipe *recipe, const vox54_clai
 
 VOX54_API fx_long vox54_speech_frames(const vox54_verifier *verifier)
 {
-    return verifier->recipe && vox54_sounds_like_speech(&verifier->vad) ? verifier->speech_frames : 0;
+    if (!verifier->recipe || !vox54_sounds_like_speech(&verifier->vad) || vox54_repeats_itself(&verifier->repetition))
+        return 0;
+    return verifier->speech_frames;
 }
 
 /* The VAD's hangover runs out in a pause of half a second. */

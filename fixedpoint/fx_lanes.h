@@ -15,6 +15,10 @@ FX_INLINE fx_pairs fx_words(fx_longs a, fx_longs b) { return fx_low_words(a, b);
 #include "fx_lanes_one.h"
 #endif
 
+/* One lane of a value in memory, for the stages that take frames in order. */
+FX_INLINE fx_long fx_lane(const fx_longs *a, int lane) { return ((const fx_long *)a)[lane]; }
+FX_INLINE void fx_set_lane(fx_longs *a, int lane, fx_long value) { ((fx_long *)a)[lane] = value; }
+
 /* a, which the caller has shown to lie in least..most by an argument beyond static analysis. A 16-bit build holds it
  * there, so that Frama-C's proof does not rest on the argument. A PC passes it on, so that the tests put the argument
  * itself to trial. */
@@ -78,6 +82,13 @@ FX_INLINE fx_longs fx_log2_q10(fx_longs a)
     y_q14 = fx_add(fx_round_right(fx_mul(y_q14, x_q15), 15), fx_all(FX_LOG2_0_Q14));
 
     return fx_add(fx_left(fx_sub(fx_all(30), shift), fx_all(10)), fx_round_right(y_q14, 4));
+}
+
+/* fx_norm of a single value. */
+FX_INLINE fx_long fx_long_norm(fx_long a)
+{
+    fx_longs shift = fx_norm(fx_all(a));
+    return fx_lane(&shift, 0);
 }
 
 /* 2^a in Q21, within 2 parts in 10,000 and 1 of the last place. a is Q10, and -2^30 <= a <= 0. */

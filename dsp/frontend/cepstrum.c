@@ -39,6 +39,9 @@ VOX54_API void vox54_cepstrum(const vox54_analysis *analysis, const fx_longs *lo
     fx_store(lanes, fx_round_right(logs_q10[bands], 2));
     for (lane = 0; lane < FX_LANES; lane++)
         frames[lane].level_q8 = (fx_word)lanes[lane];
+    fx_store(lanes, fx_round_right(logs_q10[bands + 1], 2));
+    for (lane = 0; lane < FX_LANES; lane++)
+        frames[lane].low_q8 = (fx_word)lanes[lane];
     fx_store(lanes, fx_round_right(strongest, 2));
     for (lane = 0; lane < FX_LANES; lane++)
         frames[lane].strongest_q8 = (fx_word)lanes[lane];

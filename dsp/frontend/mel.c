@@ -23,12 +23,17 @@ FX_INLINE fx_longs wide_log_q10(fx_longs high, fx_longs low, fx_longs exponent)
     return scaled_log_q10(fx_add(fx_left(high, up), fx_right(low, down)), fx_add(exponent, down));
 }
 
-/* The true power is power * 2^exponent. Writes each band's log, then the log of their sum. */
+FX_INLINE fx_longs sum_log_q10(fx_longs sum, fx_longs exponent)
+{
+    return scaled_log_q10(sum, fx_add(exponent, fx_all(15 + VOX54_MEL_SUM_SHIFT)));
+}
+
+/* The true power is power * 2^exponent. Writes each band's log, the log of their sum, and that of the low bands' sum. */
 VOX54_API void vox54_log_mel(const vox54_analysis *analysis, const fx_longs *power, fx_longs exponent,
                              fx_longs *logs_q10)
 {
     const fx_word *weights = analysis->mel_weights, *span = analysis->mel_spans;
-    fx_longs sum = fx_all(0);
+    fx_longs sum = fx_all(0), low_sum = sum;
     int bands = analysis->bands, band, k;
 
     for (band = 0; band < bands; band++, span += 2) {
@@ -41,6 +46,9 @@ VOX54_API void vox54_log_mel(const vox54_analysis *analysis, const fx_longs *pow
         high = fx_add(high, upper(low));
         sum = fx_add(sum, fx_right(high, fx_all(VOX54_MEL_SUM_SHIFT)));
         logs_q10[band] = wide_log_q10(high, lower(low), exponent);
+        if (band < bands * VOX54_MEL_LOW_Q3 >> 3)
+            low_sum = sum;
     }
-    logs_q10[bands] = scaled_log_q10(sum, fx_add(exponent, fx_all(15 + VOX54_MEL_SUM_SHIFT)));
+    logs_q10[bands] = sum_log_q10(sum, exponent);
+    logs_q10[bands + 1] = sum_log_q10(low_sum, exponent);
 }

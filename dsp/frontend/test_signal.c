@@ -1,6 +1,7 @@
-/* The signal of the known-answer test: bursts of buzz and hiss through a resonator that is retuned at random.
+/* The signal of the known-answer test: bursts of buzz and hiss through two resonators that are retuned at random.
  *
- * It is computed as it is heard, because a recording would not fit the chip.
+ * One resonator would make too few different sounds to pass for speech, and a steady pitch would be taken for a tone.
+ * The signal is computed as it is heard, because a recording would not fit the chip.
  */
 #include "vox54.h"
 
@@ -18,16 +19,25 @@ static fx_long draw(vox54_test_signal *signal)
 
 static void start_burst(vox54_test_signal *signal)
 {
-    signal->tuning_q13 = 15000 - (draw(signal) >> 1);
+    signal->low.tuning_q13 = 15000 - (draw(signal) >> 2);
+    signal->high.tuning_q13 = 6000 - (draw(signal) >> 1);
     signal->pulse = signal->burst % PAUSE_EVERY == 0 ? 0 : 2000 + (draw(signal) >> 3);
     signal->period = 48 + (int)(draw(signal) >> 9);
-    signal->age = 0;
+    signal->age = signal->next_pulse = 0;
+}
+
+static fx_word resonate(vox54_resonator *resonator, fx_long input)
+{
+    fx_long ringing_q13 = resonator->tuning_q13 * resonator->last - (fx_long)DAMPING_Q13 * resonator->before;
+
+    resonator->before = resonator->last;
+    return resonator->last = fx_saturate(input + fx_round(ringing_q13, 13));
 }
 
 VOX54_API void vox54_start_test_signal(vox54_test_signal *signal)
 {
     signal->seed = 54;
-    signal->burst = signal->last = signal->before = 0;
+    signal->burst = signal->low.last = signal->low.before = signal->high.last = signal->high.before = 0;
     start_burst(signal);
 }
 
@@ -36,11 +46,11 @@ VOX54_API int vox54_read_test_signal(vox54_test_signal *signal, fx_word *samples
     int n;
 
     for (n = 0; n < most && signal->burst < BURSTS; n++) {
-        fx_long source = (signal->age % signal->period == 0 ? signal->pulse : 0) + (draw(signal) >> 10) - 16;
-        fx_long ringing_q13 = signal->tuning_q13 * signal->last - (fx_long)DAMPING_Q13 * signal->before;
+        fx_long source = (signal->age == signal->next_pulse ? signal->pulse : 0) + (draw(signal) >> 10) - 16;
 
-        signal->before = signal->last;
-        signal->last = samples[n] = fx_saturate(source + fx_round(ringing_q13, 13));
+        if (signal->age == signal->next_pulse)
+            signal->next_pulse += signal->period++;
+        samples[n] = resonate(&signal->high, resonate(&signal->low, source));
         if (++signal->age == BURST_SAMPLES) {
             signal->burst++;
             start_burst(signal);

@@ -40,7 +40,8 @@ VOX54_API int vox54_start(vox54_verifier *verifier, const vox54_recipe *recipe, 
 
 VOX54_API void vox54_listen(vox54_verifier *verifier, const fx_word *samples, int count);
 
-/* Frames of speech so far. It is 0 while what was heard is not like speech. */
+/* Frames of speech so far. It is 0 while what was heard is not like speech, or repeats itself. It starts again after
+ * a false start, such as noise before the speech. */
 VOX54_API fx_long vox54_speech_frames(const vox54_verifier *verifier);
 
 /* Whether there is ample speech, so that the score will have no duration penalty; or whether a phrase has ended. */

@@ -13,7 +13,30 @@
 /* fft.c */
 #define VOX54_FFT_SLACK 5 /* what a pass can add to a magnitude: 2.9 by twiddles, 0.8 by rounding, 1 in the bound */
 
+/* tones.c */
+#define VOX54_LOUD_TONE 1           /* a frame's mark, where a tone drowns the rest */
+#define VOX54_NEW_TONE 2            /* and where one is suspected */
+#define VOX54_TONES 5               /* tracks, so as many partials at once */
+#define VOX54_TONE_REACH 4          /* bins on either side, at which a notch ends at the latest */
+#define VOX54_TONE_DECAY_Q8 170     /* what the two sides may lose between them in a frame: 1 dB each */
+#define VOX54_TONE_TIGHTEST_Q8 16   /* the tolerance is 2 for each bin, within these two */
+#define VOX54_TONE_LOOSEST_Q8 128
+#define VOX54_TONE_STEADY 4         /* evidence from a frame within the tolerance; one within twice that gives 1 */
+#define VOX54_TONE_SUSPECTED 8      /* evidence to notch a track, or to renew a known tone */
+#define VOX54_TONE_KNOWN 20         /* evidence to remember it */
+#define VOX54_TONE_LIFE 500         /* frames for which it is remembered */
+#define VOX54_TONE_FADING 100       /* what a frame without it takes off that, in a phrase */
+#define VOX54_TONE_RANGE_Q8 640     /* within 7.5 dB of its level, it is taken to be sounding */
+#define VOX54_TONE_OLD 32           /* frames of sounding, after which it is a whine and no beep */
+#define VOX54_TONE_ABSENCE 8        /* what a frame without it takes off those */
+#define VOX54_TONE_YOUNG_SHIFT 2    /* a beep drowns the rest from 6 dB above it */
+#define VOX54_TONE_OLD_SHIFT 9      /* and a whine from 27 dB, where the window's leakage takes over */
+#define VOX54_TONE_HIGH_HZ 1024
+#define VOX54_TONE_PURE_HIGH_SHIFT 2 /* above that frequency, any peak drowns the rest from 6 dB above it */
+#define VOX54_TONE_PURE_LOW_SHIFT 6  /* and below, from 18 dB */
+
 /* mel.c */
+#define VOX54_MEL_LOW_Q3 3    /* the low bands are the first 3/8 */
 #define VOX54_MEL_SUM_SHIFT 6 /* room for adding up 64 bands */
 
 /* masking.c */
@@ -44,7 +67,25 @@
 #define VOX54_VAD_HANGOVER_LIMIT 50            /* so speech is followed for a third of a second as it fades */
 #define VOX54_VAD_SHAPE 4                      /* cepstra that give a spectrum's broad shape */
 #define VOX54_VAD_SHAPE_MEMORY 32              /* loud frames */
+#define VOX54_VAD_HISS_Q8 (10 * VOX54_DB_Q8)   /* noise is hiss if its low bands are so far below the whole */
+#define VOX54_VAD_CLICK_Q8 (15 * VOX54_DB_Q8)  /* above both ends of the history, the middle frame is a click */
+#define VOX54_VAD_HOLD 50                      /* frames for which a tone holds the hangover */
+#define VOX54_VAD_NOTE_Q9 10000                /* off the movement for each frame of a new tone: a few of speech */
+#define VOX54_VAD_ONSET 8                      /* fewer scored frames before a tone are a false start */
+#define VOX54_VAD_LOUDER_Q8 (6 * VOX54_DB_Q8)  /* above the scored frames, to show them up as one */
+#define VOX54_VAD_IDLE 200                     /* frames more of pause than of sound, for sounds to be sparse */
+#define VOX54_VAD_CLIMB_Q8 (VOX54_DB_Q8 / 2)   /* what their level can gain in a frame */
+#define VOX54_VAD_FAINT_Q8 (12 * VOX54_DB_Q8)  /* below it, a frame adds to a lull */
+#define VOX54_VAD_LULL 120                     /* frames, after which faint sounds are no longer scored */
 #define VOX54_VAD_MARGIN_LIMIT 0x40000000L
+
+/* repetition.c */
+#define VOX54_LOOP_CEPSTRA 6     /* at each end of a sound */
+#define VOX54_LOOP_STEP 20       /* scored frames from one probe to the next */
+#define VOX54_LOOP_PROBES 11     /* so a loop may hold 2.4 s of speech */
+#define VOX54_LOOP_NEAR_Q7 39    /* of the mean distance: a probe that is matched more nearly counts against the clip */
+#define VOX54_LOOP_FAR_Q7 48     /* and one counts for it no more than at this */
+#define VOX54_LOOP_MEMORY 0x4000 /* distances in their mean */
 
 /* cmn.c */
 #define VOX54_CMN_HEAD_START 40 /* the prior mean counts as this many frames already heard */

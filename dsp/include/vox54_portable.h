@@ -19,8 +19,10 @@ typedef struct {
     const vox54_recipe *recipe; /* null after a refused start */
     vox54_claim *claims;
     int claim_count;
+    vox54_tones tones;
     vox54_history history;
     vox54_vad vad;
+    vox54_repetition repetition;
     vox54_cmn cmn;
     fx_word past_deltas[VOX54_MAX_SHIFTED];
     vox54_embedder embedder;
@@ -28,6 +30,7 @@ typedef struct {
     int voiced[FX_LANES]; /* for each frame just analysed, whether it yielded a feature vector */
     fx_word vectors[FX_LANES * VOX54_MAX_WIDTH];
     int vector_count;
+    int false_start; /* whether those frames made it forget all earlier vectors */
 } vox54_verifier;
 
 typedef struct {

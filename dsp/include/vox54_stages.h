@@ -18,16 +18,20 @@ VOX54_API fx_longs vox54_window(const vox54_analysis *analysis, const vox54_fram
 VOX54_API fx_longs vox54_power_spectrum(const vox54_analysis *analysis, const fx_longs *windowed,
                                         vox54_fft_scratch *scratch, fx_longs *power);
 
+VOX54_API void vox54_start_tones(vox54_tones *tones, const vox54_recipe *recipe);
+VOX54_API void vox54_remove_tones(vox54_tones *tones, int fft, fx_longs *power, fx_longs exponent, vox54_frame *frames,
+                                  int count);
+
 VOX54_API void vox54_log_mel(const vox54_analysis *analysis, const fx_longs *power, fx_longs exponent,
                              fx_longs *logs_q10);
 
-VOX54_API void vox54_mask(vox54_masker *masker, int bands, int frames, fx_longs *logs_q10);
+VOX54_API void vox54_mask(vox54_masker *masker, int bands, const vox54_frame *frames, int count, fx_longs *logs_q10);
 
 VOX54_API void vox54_cepstrum(const vox54_analysis *analysis, const fx_longs *logs_q10, vox54_frame *frames);
 
 VOX54_API void vox54_start_analyser(vox54_analyser *analyser);
-VOX54_API int vox54_analyse(vox54_analyser *analyser, const vox54_analysis *analysis, const fx_word *samples,
-                            int count);
+VOX54_API int vox54_analyse(vox54_analyser *analyser, const vox54_analysis *analysis, vox54_tones *tones,
+                            const fx_word *samples, int count);
 
 VOX54_API void vox54_predict(vox54_analyser *analyser, const vox54_recipe *recipe);
 VOX54_API void vox54_keep_bands(vox54_analyser *analyser, const vox54_recipe *recipe);
@@ -56,9 +60,15 @@ VOX54_API void vox54_start_shifted_deltas(fx_word *past, const vox54_sdc *sdc);
 VOX54_API void vox54_shift_deltas(fx_word *past, const vox54_sdc *sdc, const vox54_history *history);
 VOX54_API void vox54_shifted_deltas(const fx_word *past, const vox54_sdc *sdc, fx_word *out);
 
+FX_INLINE void vox54_add_margin(fx_long *sum, fx_long margin) { *sum = fx_limit(*sum + margin, VOX54_VAD_MARGIN_LIMIT); }
+
 VOX54_API void vox54_start_vad(vox54_vad *vad);
-VOX54_API int vox54_run_vad(vox54_vad *vad, const vox54_recipe *recipe, const vox54_history *history);
+VOX54_API int vox54_run_vad(vox54_vad *vad, const vox54_recipe *recipe, const vox54_history *history, fx_long scored);
 VOX54_API int vox54_sounds_like_speech(const vox54_vad *vad);
+
+VOX54_API void vox54_start_repetition(vox54_repetition *repetition);
+VOX54_API void vox54_compare_sounds(vox54_repetition *repetition, const vox54_history *history);
+VOX54_API int vox54_repeats_itself(const vox54_repetition *repetition);
 
 VOX54_API void vox54_start_cmn(vox54_cmn *cmn, const vox54_recipe *recipe);
 VOX54_API void vox54_apply_cmn(vox54_cmn *cmn, fx_word *values, int count);

@@ -13,6 +13,8 @@
 /* One analysed frame. Levels are log2 of energy, plus a constant of the recipe. */
 typedef struct {
     fx_word level_q8;                 /* of all the bands together */
+    fx_word low_q8;                   /* of the low bands */
+    fx_word tone;                     /* VOX54_LOUD_TONE, VOX54_NEW_TONE or 0 */
     fx_word strongest_q8;             /* of the strongest band, after masking */
     fx_word values[VOX54_MAX_VALUES]; /* Q9 mel cepstra, then any Q11 LPC and LPCC, then any Q8 levels of bands */
 } vox54_frame;
@@ -34,6 +36,22 @@ typedef struct {
     fx_longs bounds[VOX54_MAX_FFT / VOX54_MIN_SEED]; /* one for each group */
 } vox54_fft_scratch;
 
+/* A peak of the spectrum that is, or may be, a tone. */
+typedef struct {
+    int bin;                    /* 0 in a free place */
+    fx_word below_q8, above_q8; /* the levels of the bins on either side, in the last frame */
+    fx_word level_q8;           /* of its own bin, when it was last steady */
+    int evidence;
+    int life; /* frames until it is forgotten, or 0 if it is not known to be a tone */
+    int age;  /* frames for which it has sounded */
+} vox54_track;
+
+typedef struct {
+    vox54_track tracks[VOX54_TONES];
+    fx_long rate;
+    int phrase;
+} vox54_tones;
+
 typedef struct {
     fx_long past_q10[VOX54_MAX_BANDS];
     int started;
@@ -46,7 +64,7 @@ typedef struct {
         fx_pairs pairs[VOX54_MAX_FRAME]; /* for the autocorrelation */
     } scratch;
     fx_longs power[VOX54_MAX_FFT / 2 + 1];
-    fx_longs logs_q10[VOX54_MAX_BANDS + 1]; /* of each band, then of their sum */
+    fx_longs logs_q10[VOX54_MAX_BANDS + 2]; /* of each band, of their sum, and of the low bands' sum */
     vox54_dc dc;
     vox54_framer framer;
     vox54_masker masker;
@@ -61,12 +79,33 @@ typedef struct {
 
 /* Voice activity detection. */
 typedef struct {
-    fx_word floor_q8, peak_q8;
+    fx_word floor_q8, low_floor_q8;
+    fx_word peak_q8, settled_q8; /* up to the newest frame, and up to the middle one */
+    fx_word voice_q8;
     fx_word shape_q9[VOX54_VAD_SHAPE];
     int shape_frames;
-    int hangover;
+    int hangover, lull;
+    int idle;   /* by how many frames the pauses have outlasted the sounds */
+    int spoilt; /* a bit for each frame of the history that holds a tone or a click */
+    int held;   /* frames for which they have held the hangover */
+    int false_start;
     fx_long contrast, breadth, variety, movement, grain; /* summed margins over the limits */
 } vox54_vad;
+
+typedef struct {
+    fx_word sound[2 * VOX54_LOOP_CEPSTRA];
+    fx_word nearest; /* the least distance to a later sound */
+} vox54_probe;
+
+typedef struct {
+    vox54_probe probes[VOX54_LOOP_PROBES];
+    fx_word waiting[2 * VOX54_LOOP_CEPSTRA]; /* the next probe's sound */
+    int count;                               /* of probes, or -1 while no sound is waiting either */
+    int next, wait;                          /* its place, and the scored frames until it takes it */
+    int distances;
+    fx_long total;  /* of those */
+    fx_long margin; /* of the probes that have been replaced */
+} vox54_repetition;
 
 /* Cepstral mean normalisation. */
 typedef struct {
@@ -88,10 +127,15 @@ typedef struct {
 } vox54_accumulator;
 
 typedef struct {
-    fx_ulong seed;
-    fx_long tuning_q13, pulse;
+    fx_long tuning_q13;
     fx_word last, before;
-    int burst, age, period;
+} vox54_resonator;
+
+typedef struct {
+    fx_ulong seed;
+    fx_long pulse;
+    vox54_resonator low, high;
+    int burst, age, period, next_pulse;
 } vox54_test_signal;
 
 #endif

@@ -20,11 +20,14 @@ strongest_found:
         dst     b, @strongest_q10
         add     #2, b
         stl     b, -2, @strongest
-        dld     *ar2, a
+        dld     *ar2+, a
         add     #2, a
         stl     a, -2, @new_level
         ld      @new_level, a
         stl     a, *ar3+
+        dld     *ar2, a
+        add     #2, a
+        stl     a, -2, *ar3+
 
         POINT   ar5, SCRAP
         mvdk    @last_band, brc

@@ -14,7 +14,7 @@
 
 ; These are global only so that a profile can name them.
         .global from_c, start_resampler, resample, start, listen, take_samples, drop_hop, window, seed, merge_passes
-        .global log_mel, cepstrum, detect, make_vector, match, heard_enough
+        .global remove_tones, log_mel, cepstrum, detect, forget, make_vector, match, heard_enough
 
         .include "calls.inc"
         .include "resampler.inc"
@@ -23,12 +23,14 @@
         .include "window.inc"
         .include "seed.inc"
         .include "fft.inc"
+        .include "tones.inc"
         .include "mel.inc"
         .if     NEURAL = 0
         .include "masking.inc"
         .endif
         .include "cepstrum.inc"
         .include "vad.inc"
+        .include "repetition.inc"
         .include "features.inc"
         .if     NEURAL
         .global keep_bands, convolve

@@ -34,9 +34,23 @@ z_scale         .set    vq_scale_q10
 ; A frame in the history. With loudness, the level is repeated straight after the last cepstrum.
                 .struct
 slot_level      .word
+slot_low        .word
 slot_cepstra    .word   MAX_CEPSTRA+1
 slot_bands      .endstruct
 SLOT            .set    slot_bands+NEURAL*MAX_BANDS
+
+; A vox54_track.
+                .struct
+track_bin       .word
+track_below     .word
+track_above     .word
+track_level     .word
+track_evidence  .word
+track_life      .word
+track_age       .word
+TRACK           .endstruct
+
+PROBE           .set    2*LOOP_CEPSTRA+1 ; a sound, and then its nearest distance
 
 ; The verifier. Its first 128 words are the data page, where every long is at an even place.
                 .struct
@@ -51,30 +65,41 @@ masking_half    .long
 masking_limit   .long
 log_terms       .word   5
 slope_weights   .word   SPAN
-cmn_frames      .word
 noise_floor     .word
-peak_level      .word
+low_floor       .word
+settled_level   .word
 block_room      .word
 
 ; These start at zero.
 block_sum       .long
 dc_average      .long
-speech_frames   .long
-margins         .long   5
 dc_shift        .word                   ; negated
 dc_started      .word
 frames_heard    .word                   ; up to SPAN
+spoilt          .word
+held            .word
+masker_started  .word
+
+; These are set by `forget`: the first to zero, and the last three as it says.
+speech_frames   .long
+distance_sum    .long
+distances       .word
+probe_wait      .word
+next_probe      .word                   ; in words
 shape_frames    .word
 hangover        .word
-shape           .word   VAD_SHAPE
+lull            .word
+idle_frames     .word
 vectors_heard   .word                   ; by the network
+probe_count     .word
+voice_level     .word
+cmn_frames      .word
 
 ; These are set by the start.
 base            .word                   ; the verifier's own address
 claims          .word
 claim_count     .word
 cursor          .word                   ; where the next sample goes
-last_embedded   .word
 frame_room      .word                   ; how many more the frame needs
 
 ; These last for one call, one frame or one stage.
@@ -86,15 +111,29 @@ rounding        .long
 total           .long
 work            .word   16              ; each file names these for itself
 new_level       .word
+new_tone        .word
+peak_level      .word
 last_band       .word                   ; a "last" is a count less one
 last_static     .word
 last_value      .word
-more_work       .word   7
+last_embedded   .word
+more_work       .word   6
 
 samples         .word   1+MAX_FRAME
 near_half       .word   FFT+2           ; the two buffers of the FFT; bit reversal needs this one aligned
 far_half        .long   FFT/2+4
+
+; These too are zero after `forget`.
+margins         .long   5
+probes_margin   .long
+shape           .word   VAD_SHAPE
+
+waiting_sound   .word   PROBE-1
+probes          .word   LOOP_PROBES*PROBE
+tracks          .word   TONES*TRACK
 matchers_part   .endstruct
+
+        REQUIRE matchers_part&1, 0
 
         .if     NEURAL
 embedding_sum   .set    matchers_part   ; longs
@@ -117,6 +156,7 @@ WINDOWED        .set    near_half
 BOUNDS          .set    far_half
 POWERS          .set    near_half       ; longs, doubled
 LOGS            .set    far_half        ; longs
+BAND_SUMS       .set    LOGS+2*(MAX_BANDS+2) ; longs: of no band, of the first, of two, and so on
 CEPSTRA         .set    NEWEST+slot_cepstra
 VECTOR          .set    near_half       ; aligned, for circular addressing
 SCRAP           .set    near_half+64

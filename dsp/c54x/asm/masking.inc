@@ -5,9 +5,11 @@
 
 mask:   ld      @r_masking, a
         rc      aeq
+        ld      @new_tone, a
+        rc      aneq
         POINT   ar2, LOGS
         POINT   ar3, masked_past
-        ld      @frames_heard, a
+        ld      @masker_started, a
         cc      start_past, aeq
         mvdk    @last_band, brc
         rptb    masked-1
@@ -29,6 +31,7 @@ mask:   ld      @r_masking, a
 masked: ret
 
 start_past:
+        st      #1, @masker_started
         mvmm    ar2, ar4
         mvmm    ar3, ar5
         rpt     #2*MAX_BANDS-1

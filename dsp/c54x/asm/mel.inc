@@ -36,7 +36,8 @@ log_mel:
         add     #30+14, a
         stl     a, @log_base
         ld      #0, a
-        dst     a, @total
+        POINT   ar3, BAND_SUMS
+        dst     a, *ar3
         mvdk    @last_band, ar1
         POINT   ar7, POWERS
         POINT   ar6, LOGS
@@ -60,8 +61,8 @@ band_summed:
         stl     b, @low_word
         add     b, -16, a
         ld      a, -1-MEL_SUM_SHIFT, b
-        dadd    @total, b
-        dst     b, @total
+        dadd    *ar3+, b
+        dst     b, *ar3
 
         ld      @one, 16, b             ; the top 31 bits: shifted up by 14 at most
         or      a, b
@@ -77,8 +78,20 @@ band_summed:
         ld      *ar5+, b
 
         st      #14-15-MEL_SUM_SHIFT, @band_shift
-        dld     @total, a
+        rsbx    frct
+        mpy     @r_bands, #MEL_LOW_Q3, a
+        sfta    a, -3
+        add     a, a
+        adds    @base, a
+        add     #BAND_SUMS, a
+        stlm    a, ar5                  ; at the low bands' sum
+        stm     #1, brc
+        ssbx    frct
+        rptb    sums_logged-1
+        dld     *ar3, a
+        mvmm    ar5, ar3
         LOG2
+sums_logged:
         retd
         rsbx    frct
         nop

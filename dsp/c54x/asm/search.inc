@@ -1,6 +1,7 @@
 ; search.c. B holds the third least cost, negated, so one test passes over nearly every codeword.
 
 LEAD            .set    3               ; products after the test, which must not be near the end of a repeated block
+USUAL_WIDTH     .set    38              ; that of `vq`, which has a loop of its own: RPT is two cycles quicker with a constant
 
 last_product    .set    work+2
 places          .set    work+3          ; three, nearest first: each is past that codeword's squared length
@@ -8,6 +9,21 @@ least_cost      .set    work+6          ; long
 second_cost     .set    work+8          ; long
 codewords       .set    work+10
 lengths         .set    work+11
+
+; Ranks every codeword. `last` is one less than the products after the lead.
+SCAN    .macro  last
+        rptbd   scanned?-1
+        mas     *ar3+0%, *ar4+, a
+        mas     *ar3+0%, *ar4+, a
+        rpt     last
+        mas     *ar3+0%, *ar4+, a
+        dadd    *ar5+, a
+        cc      shortlist, alt
+        mas     *ar3+0%, *ar4+, b, a    ; the last time, these read three words too many
+        mas     *ar3+0%, *ar4+, a
+        mas     *ar3+0%, *ar4+, a
+scanned?
+        .endm
 
 ; Searches the codebook at AR2 for the vector. Sets @places to indices, and returns the least squared distance.
 search: LAST    *ar2+, *(brc)
@@ -30,19 +46,14 @@ search: LAST    *ar2+, *(brc)
         neg     b
         ssbx    frct
 
+        cmpm    @last_product, #USUAL_WIDTH-LEAD-1
         mas     *ar3+0%, *ar4+, b, a    ; FRCT doubles each product
-        rptbd   searched-1
-        mas     *ar3+0%, *ar4+, a
-        mas     *ar3+0%, *ar4+, a
-        rpt     @last_product
-        mas     *ar3+0%, *ar4+, a
-        dadd    *ar5+, a
-        cc      shortlist, alt
-        mas     *ar3+0%, *ar4+, b, a    ; the last time, these read three words too many
-        mas     *ar3+0%, *ar4+, a
-        mas     *ar3+0%, *ar4+, a
+        bc      usual_width, tc
+        SCAN    @last_product
+        b       searched
+usual_width:
+        SCAN    #USUAL_WIDTH-LEAD-1
 searched:
-
         rsbx    frct
         POINT   ar2, places
         .loop   3

@@ -2,17 +2,49 @@
 
         REQUIRE VAD_MARGIN_LIMIT&0ffffh, 0
 
-mid_level       .set    work+3
 ripple          .set    work+4          ; long
 flux            .set    work+6          ; long
 last_fine       .set    work+8
+least_contrast  .set    work+9
+contrast        .set    work+10         ; long
+likeness        .set    work+12         ; long: the least margin
 
-; Returns whether the middle frame is to be scored.
-detect: ld      @peak_level, a
-        sub     #VAD_PEAK_DECAY_Q8, a
-        ld      @new_level, b
+MOVEMENT        .set    margins+2*3
+
+; Takes a count off the hangover, down to zero.
+SPEND_HANGOVER .macro count
+        ld      @hangover, a
+        sub     count, a
+        ld      #0, b
         max     a
-        stl     a, @peak_level
+        stl     a, @hangover
+        .endm
+
+; Moves a floor towards the level in A. It rises only if TC is set.
+NEXT_FLOOR .macro floor
+        add     #1, VAD_FLOOR_RISE_SHIFT-1, a, b
+        sub     floor, b
+        sfta    b, -VAD_FLOOR_RISE_SHIFT
+        xc      1, ntc
+        ld      #0, b
+        add     floor, b
+        min     a
+        stl     a, floor
+        .endm
+
+; Lets the peak in A decay, and raises it to B.
+NEXT_PEAK .macro
+        sub     #VAD_PEAK_DECAY_Q8, a
+        max     a
+        .endm
+
+; Returns whether the middle frame is to be scored. AR7 stays at that frame.
+detect: ld      @new_tone, b
+        ld      @spoilt, 1, a
+        and     #(1<<SPAN)-1, a
+        xc      1, bneq
+        add     @one, a
+        stl     a, @spoilt
         ld      @frames_heard, a
         add     @one, a
         ld      #SPAN, b
@@ -20,6 +52,23 @@ detect: ld      @peak_level, a
         stl     a, @frames_heard
         sub     b, a
         bc      return_zero, alt
+
+        POINT   ar7, MIDDLE
+        ld      *ar7(history-MIDDLE), a
+        ld      @new_level, b
+        max     a
+        add     #VAD_CLICK_Q8, a
+        sub     *ar7, a
+        dld     @speech_frames, b
+        sub     #VAD_ONSET, b
+        xc      2, alt
+        orm     #1<<REACH, @spoilt
+        bc      onset_passed, bgeq
+        ld      @new_tone, a
+        bc      onset_passed, aeq
+        calld   forget
+        st      #-32768, @settled_level
+onset_passed:
 
         POINT   ar2, history+slot_level
         stm     #SLOT, ar0
@@ -30,47 +79,127 @@ detect: ld      @peak_level, a
         ld      *ar2+0, a
         min     b
 quietest_found:
-        ld      *ar2(MIDDLE-NEWEST), a
         sub     @r_silence_q8, b
-        bcd     floor_tracked, blt
-        stl     a, @mid_level
-        sub     @noise_floor, a
-        add     #1, VAD_FLOOR_RISE_SHIFT-1, a
-        ld      @noise_floor, b
-        add     a, -VAD_FLOOR_RISE_SHIFT, b
-        ld      @mid_level, a
-        min     a
-        stl     a, @noise_floor
-floor_tracked:
+        bcd     floors_tracked, blt
+        cmpm    @spoilt, #0
+        ld      *ar7, a
+        NEXT_FLOOR @noise_floor
+        ld      *ar7(slot_low), a
+        NEXT_FLOOR @low_floor
+floors_tracked:
 
-        ld      @hangover, a
-        sub     @one, a
-        ld      #0, b
-        max     a
-        stl     a, @hangover
-        calld   level_to_pass
-        ld      #VAD_LOUD_Q8, a
-        sub     @new_level, a
-        cc      weigh_evidence, alt
+        ld      @settled_level, a
+        ld      *ar7, b
+        xc      2, ntc
+        ld      #-32768, b
+        NEXT_PEAK
+        stl     a, @settled_level
+        mvmm    ar7, ar2
+        mar     *ar2+0
+        .loop   REACH
+        ld      *ar2+0, b
+        NEXT_PEAK
+        .endloop
+        bitf    @spoilt, #(2<<REACH)-1
+        bcd     pass_over, tc
+        stl     a, @peak_level
+        mar     *ar2-0                  ; the newest frame
+        call    hear_newest
 
+        ld      @spoilt, a
+        bc      return_zero, aneq
         ld      @hangover, a
         sub     #VAD_HANGOVER_NEEDED, a
         bc      return_zero, alt
-        ld      #VAD_AUDIBLE_Q8, a
-        call    level_to_pass
-        sub     @mid_level, a
-        bc      return_zero, ageq
-        retd
-        ld      #1, a
-        nop
+        mvmm    ar7, ar2
+        calld   stands_out
+        st      #VAD_AUDIBLE_Q8, @least_contrast
+        bc      return_zero, aleq
 
-; The level that stands out by A.
-level_to_pass:
-        ld      @peak_level, b
-        sub     #VAD_RANGE_Q8, b
-        retd
-        add     @noise_floor, a
+        cmpm    @shape_frames, #VAD_SHAPE_MEMORY
+        ld      @voice_level, b
+        add     #VAD_CLIMB_Q8, b
+        ld      *ar7, a
+        xc      1, tc
+        min     a
+        sub     #VAD_CLIMB_Q8+1, b
         max     a
+        retd
+        stl     a, @voice_level
+        ld      #1, a
+
+pass_over:
+        ld      @hangover, b
+        ld      @new_tone, a
+        sub     #NEW_TONE-1, a
+        min     b
+        POINT   ar6, MOVEMENT
+        ccd     add_margin, bgt
+        ld      #-VAD_NOTE_Q9, a
+        ld      @held, b
+        cmpm    @held, #VAD_HOLD
+        ld      #0, a
+        xc      1, beq
+        ld      #2*VAD_HANGOVER_EARNED, a
+        xc      1, tc
+        ld      #1, a
+        xc      2, ntc
+        addm    #1, @held
+        stl     a, @least_contrast
+        SPEND_HANGOVER @least_contrast
+        b       return_zero
+
+; Returns more than zero if the frame at AR2 stands out by @least_contrast. Sets @contrast.
+stands_out:
+        ld      @noise_floor, b
+        sub     @low_floor, b
+        sub     #VAD_HISS_Q8, b
+        bcd     contrast_found, blt
+        ld      *ar2, a
+        sub     @noise_floor, a
+        ld      *ar2(slot_low), b
+        sub     @low_floor, b
+        sub     #DB_Q8, b
+        max     a
+contrast_found:
+        dst     a, @contrast
+        sub     @least_contrast, a
+        ld      *ar2, b
+        add     #VAD_RANGE_Q8, b
+        retd
+        sub     @peak_level, b
+        min     a
+
+; start_afresh, with verifier.c's forget_speech. It keeps AR7.
+forget: POINT   ar3, speech_frames
+        rptz    a, #probe_count-speech_frames-1
+        stl     a, *ar3+
+        st      #-1, *ar3+
+        st      #-32768, *ar3+
+        st      #CMN_HEAD_START, *ar3
+        POINT   ar3, margins
+        rpt     #waiting_sound-margins-1
+        stl     a, *ar3+
+        .if     NEURAL
+        POINT   ar3, embedding_sum
+        rpt     #history-embedding_sum-1
+        stl     a, *ar3+
+        .else
+        POINT   ar3, cmn_mean
+        mvdk    @r_usual, ar2
+        rpt     @last_static
+        mvdd    *ar2+, *ar3+
+        .endif
+        mvdk    @claims, ar2
+        mvdk    @claim_count, ar6
+        b       more_to_clear
+clear_claim:
+        mar     *ar2+
+        rpt     #CLAIM_WORDS-2
+        stl     a, *ar2+
+more_to_clear:
+        banz    clear_claim, *ar6-
+        ret
 
 ; Counts a frame in the word at AR2, up to the limit in B. Leaves 32768 / count in T, negated so that it fits.
 count_share:
@@ -111,6 +240,52 @@ BALANCE .macro  first, second, limit
         sub     b, -8, a
         .endm
 
+; AR2 is at the newest frame.
+hear_newest:
+        st      #0, @held
+        SPEND_HANGOVER @one
+        call    least_margin
+        dst     a, @likeness
+        cmpm    @lull, #VAD_LULL
+        ld      @new_level, b
+        sub     @voice_level, b
+        add     #VAD_FAINT_Q8, b
+        xc      2, ntc
+        addm    #1, @lull
+        xc      2, aleq
+        st      #0, @lull
+        xc      2, bgt
+        st      #0, @lull
+        cmpm    @shape_frames, #VAD_SHAPE_MEMORY
+        bcd     idle_counted, ntc
+        ld      @r_phrase, a
+        ld      @hangover, b
+        bcd     idle_counted, aneq
+        sub     #VAD_HANGOVER_NEEDED, b
+        ld      @idle_frames, a
+        sub     @one, a
+        xc      2, blt
+        add     #2, a
+        CLAMP   0, 2*VAD_IDLE
+        stl     a, @idle_frames
+idle_counted:
+        cmpm    @lull, #VAD_LULL
+        rc      tc
+        calld   stands_out
+        st      #VAD_LOUD_Q8, @least_contrast
+        rc      aleq
+        ld      #VAD_IDLE, b
+        sub     @idle_frames, b
+        dld     @likeness, a
+        min     a
+        bcd     weigh_evidence, agt
+        cmpm    @shape_frames, #VAD_SHAPE_MEMORY
+        bcd     weigh_evidence, ntc
+        ld      @new_level, a
+        sub     @voice_level, a
+        sub     #VAD_LOUDER_Q8, a
+        cc      forget, agt
+
 weigh_evidence:
         ld      @hangover, a
         add     #VAD_HANGOVER_EARNED, a
@@ -147,9 +322,8 @@ shape_followed:
         dst     b, @flux
 
         POINT   ar6, margins
-        ld      @new_level, a
         calld   add_margin
-        sub     @noise_floor, a
+        dld     @contrast, a
         sub     @r_contrast_q8, a
         ld      @new_level, a
         calld   add_margin
@@ -174,15 +348,14 @@ add_margin:
         max     a
         dst     a, *ar6+
 
-; The frames of speech, or zero unless every margin is positive.
-count_speech:
-        POINT   ar2, margins
-        dld     *ar2+, a
-        .loop   4
-        dld     *ar2+, b
+; It is more than zero if what was heard is like speech.
+least_margin:
+        POINT   ar3, margins
+        dld     *ar3+, a
+        .loop   3
+        dld     *ar3+, b
         min     a
         .endloop
-        bc      return_zero, aleq
         retd
-        dld     @speech_frames, a
-        nop
+        dld     *ar3, b
+        min     a

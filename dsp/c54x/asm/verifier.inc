@@ -8,7 +8,7 @@ first_values:
         .word   LOG2_4_Q14, LOG2_3_Q14, LOG2_2_Q14, LOG2_1_Q14
         .word   LOG2_0_Q14+8                                    ; with the half that rounds to Q10
         .word   -24576, -16384, -8192, 0, 8192, 16384, 24576    ; -3 to 3, in Q13
-        .word   CMN_HEAD_START, 32767, -32768, DC_BLOCK
+        .word   32767, 32767, -32768, DC_BLOCK
 
 ; Refuses the start if a word of the recipe is above a limit.
 AT_MOST .macro  field, limit
@@ -67,12 +67,11 @@ start:  mvdk    *ar2+, ar3
         mvdk    @claim_count, ar6
         b       more_claims
 start_claim:
-        mvdk    *ar2+, ar3
+        mvdk    *ar2, ar3
         dld     *ar3, a
         dsub    @r_fingerprint, a
         bc      return_zero, aneq
-        rpt     #CLAIM_WORDS-2
-        stl     a, *ar2+
+        mar     *+ar2(CLAIM_WORDS)
 more_claims:
         banz    start_claim, *ar6-
 
@@ -80,19 +79,16 @@ more_claims:
         LAST    @r_width, @last_value
         .if     NEURAL
         LAST    *ar5(x_votes), @last_embedded
-        POINT   ar3, embedding_sum
-        rptz    a, #history-embedding_sum-1
-        stl     a, *ar3+
         .else
         ld      @r_cepstra, a
         add     @r_loudness, a
         sub     @one, a
         stl     a, @last_static
-        POINT   ar3, cmn_mean
-        mvdk    @r_usual, ar2
-        rpt     @last_static
-        mvdd    *ar2+, *ar3+
         .endif
+        call    forget
+        POINT   ar3, tracks
+        rptz    a, #TONES*TRACK-1
+        stl     a, *ar3+
 
         POINT   ar3, samples
         st      #0, *ar3+
@@ -118,6 +114,7 @@ more_samples:
         call    window
         call    seed
         call    merge_passes
+        call    remove_tones
         call    log_mel
         .if     NEURAL
         call    cepstrum
@@ -128,6 +125,7 @@ more_samples:
         .endif
         call    detect
         bc      frame_done, aeq
+        call    compare_sounds
         call    make_vector
         call    match
         dld     @speech_frames, a

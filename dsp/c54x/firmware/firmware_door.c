@@ -1,4 +1,9 @@
 /* The part of firmware.c that only a door unit has: the board's functions as the hooks of vox54_hooks.h. */
+#ifdef _TMS320C5XX
+#pragma DATA_SECTION(vox54_words, ".model")
+#pragma DATA_SECTION(vox54_longs, ".model")
+#endif
+
 #include "vox54_door.h"
 #include "vox54_unit.h"
 

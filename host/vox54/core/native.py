@@ -190,6 +190,7 @@ class Session:
         """Hears more int16 samples at the recipe's rate, and returns what the stages named by `taps` made of them.
 
         The names are fields of vox54_taps. Each array's first axis counts samples, frames or feature vectors.
+        "voiced" and "vectors" leave out a false start, as far as it lies within these samples.
         """
         samples, analysis = checked_words(samples, "samples", 1), self._recipe["analysis"]
         frames, extras = len(samples) // analysis["hop"] + 1, self._recipe["extras"]
@@ -223,8 +224,13 @@ class Session:
 
     @property
     def speech_frames(self) -> int:
-        """How many frames have been scored. It is 0 while what was heard is not like speech."""
+        """How many frames have been scored. It is 0 while what was heard is not like speech, or repeats itself."""
         return self._table.speech_frames(self._session)
+
+    @property
+    def repeats(self) -> bool:
+        """Whether what was heard is like speech, but repeats itself or holds too few different sounds."""
+        return bool(self._table.repeats(self._session))
 
     @property
     def heard_enough(self) -> bool:

@@ -96,7 +96,7 @@ class FrontEnd:
     def vectors(self, samples: Words) -> Words:
         """The int16 feature vectors (frames, width) of one clip's speech frames, from samples at the recipe's rate.
 
-        There are none if the clip as a whole is not like speech.
+        There are none if the clip as a whole is not like speech, or repeats itself.
         """
         session = native.Session(self.bare)
         vectors = session.listen(samples, ["vectors"])["vectors"]
@@ -105,9 +105,12 @@ class FrontEnd:
     def segments(self, samples: Words) -> list[Words]:
         """The feature vectors of each segment of a recording that holds speech, from samples at the recipe's rate.
 
-        The whole must be like speech too, or a long noise would yield the odd segment that passes by chance.
+        The whole must be like speech too, or a long noise would yield the odd segment that passes by chance. Only
+        the takes of a phrase may repeat each other.
         """
-        if not len(self.vectors(samples)):
+        whole = native.Session(self.bare)
+        whole.listen(samples)
+        if not (whole.speech_frames or (self.recipe.phrase and whole.repeats)):
             return []
         least = self.recipe.frames(self.recipe.vad.durations.least_segment)
         return [vectors for vectors in map(self.vectors, self._cut(samples)) if len(vectors) >= least]

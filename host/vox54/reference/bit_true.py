@@ -13,8 +13,10 @@ from vox54.base.arrays import Array, Arrays, pad_to_even
 from vox54.core.layers import FEATURE_LIMIT
 from vox54.core.native import CONSTANTS as C
 from vox54.core.structs import Struct
-from vox54.reference.operators import divide, floored, log2_q10, rounded, saturated, shift_to_fit
+from vox54.reference.operators import divide, floored, follow, log2_q10, rounded, saturated, shift_to_fit
 from vox54.reference.prediction import predicted_q11
+from vox54.reference.tones import remove_tones
+from vox54.reference.vad import Frame, detect, repeats_itself
 
 REACH: int = C.REACH
 SLOPE, BEND = (-3, -2, -1, 0, 1, 2, 3), (5, 0, -3, -4, -3, 0, 5)
@@ -76,14 +78,18 @@ def fft(analysis: Struct, windowed: Array) -> tuple[Array, Array]:
         length *= 4
 
 
-def mel(analysis: Struct, power: Array, exponent: Array) -> Array:
-    """The Q10 log2 (frames, bands + 1) of each band and then of their sum. The true power is power * 2^exponent."""
+def mel(analysis: Struct, power: Array, exponent: Array) -> tuple[Array, Array]:
+    """The Q10 log2 (frames, bands + 1) of each band and then of their sum, and that (frames,) of the low bands' sum.
+
+    The true power is power * 2^exponent.
+    """
     spans = analysis["mel_spans"]
     weights = np.split(analysis["mel_weights"], np.cumsum(spans[:-1, 1]))
     energies = np.array([power[:, at : at + len(w)] @ w for (at, _), w in zip(spans, weights, strict=True)]).T
     shift = 15 + C.MEL_SUM_SHIFT
-    total = log2_q10(floored(energies, shift).sum(1)) + shift * 1024
-    return np.c_[log2_q10(energies), total] + exponent[:, None] * 1024
+    sums = floored(energies, shift).cumsum(1)[:, [-1, (len(spans) * C.MEL_LOW_Q3 >> 3) - 1]]
+    logs_q10 = np.c_[log2_q10(energies), log2_q10(sums) + shift * 1024] + exponent[:, None] * 1024
+    return logs_q10[:, :-1], logs_q10[:, -1]
 
 
 def mask(logs_q10: Array) -> Array:
@@ -109,42 +115,10 @@ def bands_q8(analysis: Struct, logs_q8: Array) -> Array:
     return np.maximum(bands, bands.max(1, keepdims=True) + floored(analysis["floor_q10"], 2))
 
 
-def follow(mean: Array, value: Array, frames: int) -> Array:
-    """Moves a running mean towards `value`, which counts as one of `frames` frames, with the share in Q15."""
-    return mean + rounded((value - mean) * (32768 // frames), 15)
-
-
-def vad(limits: Struct, logs_q10: Array, cepstra: Array) -> tuple[Array, Array, bool]:
-    """Detects voice activity in Q10 logs (frames, bands + 1) and Q9 cepstra (frames, cepstra).
-
-    It returns whether the frame REACH before each one is scored (frames,), the Q8 peak levels (frames,), and whether
-    the whole was like speech.
-    """
-    levels, strongest = rounded(logs_q10[:, -1], 2), rounded(logs_q10[:, :-1].max(1), 2)
-    voiced, peaks = np.zeros(len(levels), bool), np.zeros(len(levels))
-    floor, peak, hangover, loud_frames, shape, margins = 32767.0, -32768.0, 0, 0, np.zeros(C.VAD_SHAPE), np.zeros(5)
-    for t, (level, now) in enumerate(zip(levels, cepstra, strict=True)):
-        peaks[t] = peak = max(level, peak - C.VAD_PEAK_DECAY_Q8)
-        if t < 2 * REACH:
-            continue
-        middle = levels[t - REACH]
-        if levels[t - 2 * REACH : t + 1].min() >= limits["silence_q8"]:
-            floor = min(middle, floor + rounded(middle - floor, C.VAD_FLOOR_RISE_SHIFT))
-        hangover = max(hangover - 1, 0)
-        if level > max(floor + C.VAD_LOUD_Q8, peak - C.VAD_RANGE_Q8):
-            hangover, loud_frames = min(hangover + C.VAD_HANGOVER_EARNED, C.VAD_HANGOVER_LIMIT), loud_frames + 1
-            shape = follow(shape, now[: C.VAD_SHAPE], min(loud_frames, C.VAD_SHAPE_MEMORY))
-            ripple, flux = np.abs(now[C.VAD_SHAPE :]).sum(), np.abs(now - cepstra[t - 1])[C.VAD_SHAPE :].sum()
-            margins += (
-                level - floor - limits["contrast_q8"],
-                level - strongest[t] - limits["breadth_q8"],
-                np.abs(now[: C.VAD_SHAPE] - shape).sum() - limits["variety_q9"],
-                flux - floored(ripple * limits["movement_q8"], 8),
-                ripple - floored(flux * limits["grain_q8"], 8),
-            )
-            margins = margins.clip(-C.VAD_MARGIN_LIMIT, C.VAD_MARGIN_LIMIT)
-        voiced[t] = hangover >= C.VAD_HANGOVER_NEEDED and middle > max(floor + C.VAD_AUDIBLE_Q8, peak - C.VAD_RANGE_Q8)
-    return voiced, peaks, bool((margins > 0).all())
+def vad_frames(logs_q10: Array, low_q10: Array, marks: Array, cepstra: Array) -> list[Frame]:
+    """What the VAD reads of Q10 logs (frames, bands + 1), the low bands' (frames,), the marks and the cepstra."""
+    levels = rounded(np.c_[logs_q10[:, -1], low_q10, logs_q10[:, :-1].max(1)], 2).astype(int).tolist()
+    return [Frame(*three, *rest) for three, *rest in zip(levels, marks.tolist(), cepstra, strict=True)]
 
 
 def statics_and_changes(
@@ -199,11 +173,14 @@ class Trace(NamedTuple):
     exponent: Array
     power: Array
     shift: Array
+    notched: Array  # whether each bin of `power` was cut
+    marks: Array
     logs_q10: Array
     cepstra: Array
     predicted: Array
     voiced: Array
-    like_speech: bool
+    peaks: Array
+    like_speech: bool  # and not repeating itself
     vectors: Array
 
 
@@ -212,15 +189,19 @@ def trace(recipe: Struct, samples: Array) -> Trace:
     analysis, extras = recipe["analysis"], recipe["extras"]
     cleaned = dc(samples) if analysis["dc_removal"] else samples
     windowed, exponent = window(analysis, cleaned)
-    power, shift = fft(analysis, windowed)
-    logs_q10 = mel(analysis, power, 2 * (exponent + shift))
-    logs_q10 = mask(logs_q10) if analysis["masking"] else logs_q10
+    whole, shift = fft(analysis, windowed)
+    power, marks = remove_tones(recipe, whole, 2 * (exponent + shift))
+    logs_q10, low_q10 = mel(analysis, power, 2 * (exponent + shift))
+    if analysis["masking"]:
+        logs_q10[marks == 0] = mask(logs_q10[marks == 0])
     cepstra = cepstrum(analysis, logs_q10)
-    voiced, peaks, like_speech = vad(recipe["speech"], logs_q10, cepstra)
+    voiced, peaks, like_speech = detect(recipe, vad_frames(logs_q10, low_q10, marks, cepstra))
+    like_speech = like_speech and not repeats_itself(cepstra, voiced)
     predicted, levels = predicted_q11(windowed, extras["lpc"], extras["lpcc"]), rounded(logs_q10[:, -1], 2)
     values = np.c_[cepstra, predicted, bands_q8(analysis, rounded(logs_q10, 2))[:, : extras["mel"] or 0]]
     found = vectors(recipe, *statics_and_changes(recipe, values, levels, voiced, peaks))
-    return Trace(cleaned, windowed, exponent, power, shift, logs_q10, cepstra, predicted, voiced, like_speech, found)
+    spectra = cleaned, windowed, exponent, power, shift, power != whole, marks
+    return Trace(*spectra, logs_q10, cepstra, predicted, voiced, peaks, like_speech, found)
 
 
 def search(codebook: Array, vectors: Array, keep: int) -> tuple[Array, Array]:

@@ -10,6 +10,7 @@ from vox54.core.layers import FEATURE_LIMIT, Layer
 from vox54.core.native import CONSTANTS as C
 from vox54.frontend.front_end import FrontEnd
 from vox54.recipes.analysis import CEPSTRUM_ONE, PREDICTED_ONE, Analysis
+from vox54.reference import bit_true
 from vox54.reference.bit_true import cmn_frames, dc_offsets, frames_of, scaled, statics_and_changes
 
 WHITE_NOISE = 2.0**-C.LPC_NOISE_SHIFT  # the share of a frame's energy that linear prediction adds
@@ -97,18 +98,26 @@ class Trace(NamedTuple):
 
 
 def trace(front_end: FrontEnd, samples: Array, voiced: Array) -> Trace:
-    """Runs the whole front end on samples. `voiced` (frames,) is the fixed-point VAD's decision at each frame."""
+    """Runs the whole front end on samples. `voiced` (frames,) is the fixed-point VAD's decision at each frame.
+
+    The notches, the frames that hold tones and the VAD's peak are decisions too, and are the bit-true model's.
+    """
+    fixed = bit_true.trace(front_end.bare, samples)
     recipe, analysis, layout = front_end.recipe, front_end.recipe.analysis, front_end.bare["layout"]
     cleaned = dc(samples) if analysis.dc_removal else samples.astype(float)
     windowed = window(analysis, cleaned)
-    power = fft(analysis, windowed)
-    logs = mask(mel(analysis, power)) if analysis.masking else mel(analysis, power)
+    power = np.where(
+        fixed.notched, fixed.power * 4.0 ** (fixed.exponent + fixed.shift)[:, None], fft(analysis, windowed)
+    )
+    logs = mel(analysis, power)
+    if analysis.masking and (toneless := fixed.marks == 0).any():
+        logs[toneless] = mask(logs[toneless])
     cepstra = cepstrum(analysis, logs) * CEPSTRUM_ONE
     a = lpc(windowed, recipe.order)
     predicted = np.c_[a[:, : recipe.count("lpc")], lpcc(a[:, : recipe.count("lpcc")])] * PREDICTED_ONE
 
-    levels_q8, decay = logs[:, -1] / np.log(2) * 256, C.VAD_PEAK_DECAY_Q8 * np.arange(len(logs))
-    peaks_q8 = np.maximum.accumulate(levels_q8 + decay) - decay
+    levels_q8 = logs[:, -1] / np.log(2) * 256
+    peaks_q8 = fixed.peaks - analysis.mel_weights()[1] * 256  # the C's weights have fraction bits
     bands_q8 = (relative(analysis, logs) + logs[:, :-1].max(1, keepdims=True)) / np.log(2) * 256
     values = np.c_[cepstra, predicted, bands_q8[:, : recipe.count("mel")]]
     statics, changes = statics_and_changes(front_end.bare, values, levels_q8, voiced, peaks_q8)

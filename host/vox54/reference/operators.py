@@ -43,6 +43,11 @@ def divide(top: float, bottom: float, shift: int) -> float:
     return np.sign(top) * min(abs(top) * 2.0**shift // bottom, 32767)
 
 
+def follow(mean: Array, value: Array, frames: int) -> Array:
+    """Moves a running mean towards `value`, which counts as one of `frames` frames, as fx_follow does."""
+    return mean + rounded((value - mean) * (32768 // frames), 15)
+
+
 def mul_q31(a: Any, b: Any) -> Array:
     """Gives a * b / 2^31 from each factor's high word and next 15 bits, as fx_mul_q31 does."""
     (a_high, a_low), (b_high, b_low) = (np.divmod(floored(value, 1), 2**15) for value in (a, b))

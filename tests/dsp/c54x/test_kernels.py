@@ -189,7 +189,8 @@ def test_calls_keep_what_c_expects_and_write_only_their_own_memory(board, recipe
 
     assert {name: machine[name] for name in kept} == kept
     assert kernels.stack_top - machine.cpu.lowest_sp <= 16
-    own = np.r_[:0x20, machine.cpu.lowest_sp : kernels.chunk + 120, kernels.verifier : kernels.resampler + 128]
+    stack = slice(machine.cpu.lowest_sp, kernels.stack_top)
+    own = np.r_[:0x20, stack, kernels.claims : kernels.chunk + 120, kernels.verifier : kernels.resampler + 128]
     assert np.setdiff1d(np.flatnonzero(machine.data != before), own).tolist() == []
 
 

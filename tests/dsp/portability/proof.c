@@ -55,7 +55,9 @@ static void start_with_junk(void)
 static void frame_invariant(vox54_frame *frame)
 {
     HOLDS(frame->level_q8, LEVEL);
+    HOLDS(frame->low_q8, LEVEL);
     HOLDS(frame->strongest_q8, LEVEL);
+    HOLDS(frame->tone, 0, VOX54_NEW_TONE);
     for (int k = 0; k < VOX54_MAX_VALUES; k++)
         HOLDS(frame->values[k], CEPSTRUM);
 }
@@ -70,6 +72,12 @@ static void counts_invariant(void)
     for (int n = 0; n < 5; n++)
         HOLDS(*margins[n], -VOX54_VAD_MARGIN_LIMIT, VOX54_VAD_MARGIN_LIMIT);
     HOLDS(vad->peak_q8, -32768L, 20000L);
+    HOLDS(vad->settled_q8, -32768L, 20000L);
+    HOLDS(vad->voice_q8, -32768L, 20000L);
+    HOLDS(vad->spoilt, 0, WHOLE_HISTORY);
+    HOLDS(vad->held, 0, VOX54_VAD_HOLD);
+    HOLDS(vad->lull, 0, VOX54_VAD_LULL);
+    HOLDS(vad->idle, 0, 2 * VOX54_VAD_IDLE);
     HOLDS(vad->hangover, 0, VOX54_VAD_HANGOVER_LIMIT);
     HOLDS(vad->shape_frames, 0, VOX54_VAD_SHAPE_MEMORY);
     HOLDS(verifier.history.filled, 0, VOX54_SPAN);
@@ -80,10 +88,33 @@ static void counts_invariant(void)
 static void means_invariant(void)
 {
     HOLDS(verifier.vad.floor_q8, NOISE_FLOOR);
+    HOLDS(verifier.vad.low_floor_q8, NOISE_FLOOR);
     for (int k = 0; k < VOX54_VAD_SHAPE; k++)
         HOLDS(verifier.vad.shape_q9[k], SHAPE_MEAN);
     for (int k = 0; k <= VOX54_MAX_VALUES; k++)
         HOLDS(verifier.cmn.mean[k], STATIC_MEAN);
+}
+
+static void tones_invariant(void)
+{
+    for (vox54_track *track = verifier.tones.tracks; track < verifier.tones.tracks + VOX54_TONES; track++) {
+        HOLDS(track->bin, 0, VOX54_MAX_FFT / 2 - SPARE_BINS + 1);
+        HOLDS(track->evidence, 0, VOX54_TONE_KNOWN);
+        HOLDS(track->life, 0, VOX54_TONE_LIFE);
+        HOLDS(track->age, 0, 2 * VOX54_TONE_OLD);
+    }
+}
+
+static void repetition_invariant(void)
+{
+    vox54_repetition *repetition = &verifier.repetition;
+
+    HOLDS(repetition->count, -1, VOX54_LOOP_PROBES);
+    HOLDS(repetition->next, 0, VOX54_LOOP_PROBES - 1);
+    HOLDS(repetition->wait, 0, VOX54_LOOP_STEP);
+    HOLDS(repetition->distances, 0, VOX54_LOOP_MEMORY - 1);
+    HOLDS(repetition->total, 0, VOX54_LOOP_MEMORY * 32767L);
+    HOLDS(repetition->margin, -VOX54_VAD_MARGIN_LIMIT, VOX54_VAD_MARGIN_LIMIT);
 }
 
 static void accumulator_invariant(int frames)
@@ -109,6 +140,8 @@ static void any_state(void)
     start_with_junk();
     checking = 0;
     counts_invariant();
+    tones_invariant();
+    repetition_invariant();
     means_invariant();
     for (int t = 0; t < VOX54_SPAN; t++)
         frame_invariant(verifier.history.frames + t);
@@ -123,6 +156,8 @@ void prove_start(void)
     start_with_junk();
     checking = 1;
     counts_invariant();
+    tones_invariant();
+    repetition_invariant();
     means_invariant();
     accumulator_invariant(0);
     vox54_remove_dc(&verifier.analyser.dc, samples, 1);
@@ -141,6 +176,8 @@ void prove_step(void)
 
     checking = 1;
     counts_invariant();
+    tones_invariant();
+    repetition_invariant();
     for (int t = 0; t < VOX54_SPAN; t++)
         frame_invariant(verifier.history.frames + t);
     for (int band = 0; band < VOX54_MAX_BANDS; band++) {
@@ -157,7 +194,7 @@ void prove_buffers(void)
     static vox54_fft_scratch scratch;
     static vox54_masker masker;
     static vox54_frame frame;
-    static fx_longs windowed[VOX54_MAX_FRAME], power[VOX54_MAX_FFT / 2 + 1], logs_q10[VOX54_MAX_BANDS + 1];
+    static fx_longs windowed[VOX54_MAX_FRAME], power[VOX54_MAX_FFT / 2 + 1], logs_q10[VOX54_MAX_BANDS + 2];
     static fx_word vector[VOX54_MAX_WIDTH];
     const vox54_analysis *analysis = &vox54_tables.analysis;
 
@@ -166,8 +203,9 @@ void prove_buffers(void)
     Frama_C_make_unknown((char *)framer.samples, sizeof framer.samples);
     vox54_window(analysis, &framer, windowed);
     vox54_power_spectrum(analysis, windowed, &scratch, power);
+    vox54_remove_tones(&verifier.tones, analysis->fft, power, 0, &frame, 1);
     vox54_log_mel(analysis, power, 0, logs_q10);
-    vox54_mask(&masker, analysis->bands, 1, logs_q10);
+    vox54_mask(&masker, analysis->bands, &frame, 1, logs_q10);
     vox54_cepstrum(analysis, logs_q10, &frame);
     verifier.vad.peak_q8 = any(LEVEL);
     vox54_make_vector(&verifier, vector);
@@ -238,13 +276,11 @@ void prove_means(void)
 
             masker->started = started;
             masker->past_q10[0] = any_in_case(n, MASKER_PAST);
-            vox54_mask(masker, 1, 1, &log_q10);
+            vox54_mask(masker, 1, verifier.history.frames, 1, &log_q10);
             require(masker->past_q10[0], MASKER_PAST);
         }
 
-        verifier.vad.floor_q8 = any_in_case(n, NOISE_FLOOR);
-        track_floor(&verifier.vad, &verifier.history, vox54_tables.speech.silence_q8);
-        require(verifier.vad.floor_q8, NOISE_FLOOR);
+        require(next_floor(any_in_case(n, NOISE_FLOOR), any(LEVEL), any(0, 1)), NOISE_FLOOR);
 
         require(fx_follow(any_in_case(n, SHAPE_MEAN), any(CEPSTRUM), any(0, 32768L)), SHAPE_MEAN);
 

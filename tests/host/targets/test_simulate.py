@@ -49,19 +49,19 @@ def firmware(binutils, store, speaker_in, tmp_path):
 
     def linked(board, boot_status=READY):
         speakers, rate = [speaker_in(store, name) for name in ("ljspeech", "john")], board.codec_rate(12000)
-        data, roster = Constants(0x1000), []
+        data, roster = Constants(0xEC0), []
         for speaker in speakers if board.upper_ram else speakers[1:]:
             roster += [data.place(np.array([*speaker.name.encode(), 0], np.int16)), data.place(speaker.model)]
         constants = {"RECIPE": data.place(speakers[0].system.struct), "FILTER": data.place(filter_struct(rate, 12000))}
         at = data.origin + len(data.words)
         constants |= {"_vox54_roster": data.place(np.array([at + 2, at + 2 + len(roster), *roster], np.int16))}
-        constants |= {"STACK": 0xD00, "CLAIM": 0xD10, "CHUNK": 0xE00}
-        constants |= {"VERIFIER": board.low_ram_end - 0x800, "RESAMPLER": board.low_ram_end - 0x100}
+        constants |= {"STACK": 0xDC0, "CLAIM": 0xDD0, "CHUNK": 0xE00}
+        constants |= {"VERIFIER": board.low_ram_end - 0xA00, "RESAMPLER": board.low_ram_end - 0x100}
         constants |= {"CODEC_RATE": rate, "CHUNK_SAMPLES": rate // 100, "BOOT_STATUS": boot_status}
         lines = [*(f"{name} .set {value}" for name, value in constants.items()), ' .sect "tables"']
         (tmp_path / "tables.inc").write_text("\n".join([*lines, *(f" .word {word}" for word in data.words), ""]))
         sources = [Path(shutil.copy(Path(__file__).with_name("stand_in.asm"), tmp_path)), kernels_in(tmp_path)]
-        origins = {".vox54": 0x100, "firmware": 0xA00, "tables": 1 << 24 | data.origin}
+        origins = {".vox54": 0x100, "firmware": 0xC80, "tables": 1 << 24 | data.origin}
         return link(board, sources, origins, "_c_int00", tmp_path / "firmware.out")
 
     return linked

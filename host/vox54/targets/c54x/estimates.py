@@ -44,12 +44,13 @@ def cycles(system: System, resampling_filter: Struct | None) -> dict[str, int]:
         "dc": 7 * analysis.hop + analysis.frame,
         "window": 14 * analysis.frame,
         "fft": analysis.frame * (analysis.seed + 6) + analysis.fft * (3 + 9 * passes) + 8 * analysis.fft,
+        "tones": 2 * analysis.fft + 300,
         "mel": 8 * analysis.fft + 70 * analysis.bands,
         "cepstrum": analysis.bands * (analysis.cepstra + 6) + 8 * analysis.cepstra,
         "lpc": (order and analysis.frame * (2 * order + 5))
         + order * (18 * order + 220)
         + 9 * recipe.count("lpcc") ** 2,
-        "speech": 100 + 8 * analysis.cepstra,
+        "speech": 700 + 8 * analysis.cepstra,
         "features": recipe.unprojected_width * (20 + recipe.pca) + 2 * recipe.shifted.past_words,
         "score": system.matcher.operations(),
     }

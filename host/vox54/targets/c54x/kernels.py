@@ -22,7 +22,8 @@ class Kernels:
     def __init__(self, plan: Plan, junk: int = 54) -> None:
         self.plan, self.machine = plan, Machine(plan.board, plan.image.program, junk=junk)
         self.verifier, self.resampler = plan.state_origin, plan.state_origin + plan.state["verifier"]
-        self.machine["sp"] = self.stack_top = self.claims = plan.data_origin + plan.stack_words
+        self.claims = plan.data_origin + plan.stack_words - plan.stack_above
+        self.machine["sp"] = self.stack_top = plan.state_end if plan.stack_above else self.claims
         self.chunk = self.claims + plan.claim_words * len(plan.models)
         self.cycles = Counter[str]()  # by stage, since the caller last cleared it
         self._taps: dict[str, list[Array]] = defaultdict(list)
@@ -64,7 +65,7 @@ class Kernels:
         self.call("listen", self.verifier, self.chunk, count)
 
     def take_taps(self) -> dict[str, Array]:
-        """The words that each stage has made since the last time, end to end."""
+        """The words that each stage has made since the last time, end to end, less any false start."""
         taps, self._taps = self._taps, defaultdict(list)
         return {stage: np.concatenate(parts) for stage, parts in taps.items()}
 
@@ -102,11 +103,17 @@ class Kernels:
             self._taps["features"].append(read("VECTOR", recipe.width))
             self._taps["speech"][-1][0] = 1
 
+        def take_back() -> None:
+            self._taps.pop("features", None)
+            for flag in self._taps.get("speech", []):
+                flag[0] = 0
+
         return {
             "window": tap("dc", lambda: read("FRAME_SAMPLES", 1 + analysis.frame)),
             "seed": tap("window", lambda: read("WINDOWED", analysis.fft)[bit_reversed]),
             "log_mel": tap("fft", lambda: join_longs(read("POWERS", analysis.fft + 2)).view(np.uint32) / 2),
             "cepstrum": tap("mel", lambda: join_longs(read("LOGS", 2 * analysis.bands + 2))),
             "detect": tap_cepstra,
+            "forget": take_back,
             "match": tap_vector,
         }

@@ -2,7 +2,8 @@
 
 From the bottom, on the chip: the interrupt vectors; the assembly; the stack, variables and constants; and as high as
 it can go, the state. That keeps the state out of the RAM block that the assembly runs in, where each read would cost a
-cycle. Compiled code lies in the C5416's far pages, or off the C5402. The recording takes the upper half of data memory.
+cycle. The stack moves above the state if it fits what alignment leaves there. Compiled code lies in the C5416's far
+pages, or off the C5402, as does a door unit's model. The recording takes the upper half of data memory.
 """
 
 from collections.abc import Mapping
@@ -33,6 +34,7 @@ FIRMWARE_VARIABLES = 24  # and a spare claim
 FAR_CODE = 0x28000  # the C5416's SARAM
 STARTUP_TABLES = 512  # stay in the first page, when code is far
 OFF_CHIP_HEAP = 1024  # for the C5402's board library
+OFF_CHIP_MODEL = 4096  # for a door unit's model, beside that
 PER_SPEAKER = 6 + 2  # a known answer, and a line of vox54_speakers
 LINK_WORDS, LINK_STACK = 700, 256  # two frames, two keys and the structs around them; and the cipher's scratch
 
@@ -149,12 +151,12 @@ class Plan:
         shared = words_of(self.system.struct["shared"])
         variables = FIRMWARE_VARIABLES + self.claim_words + estimates.LIBRARY_DATA
         return [
-            Item("stack", self.stack_words, basis="estimated"),
+            Item("stack", self.stack_words - self.stack_above, basis="estimated"),
             Item("codec buffers", self.ring_words + self.chunk),
             Item("firmware and library variables", variables, basis="estimated"),
             Item("speakers", sum(self._speaker_words)),
             Item("link", (LINK_WORDS + self.claim_words) * bool(self.door), basis="estimated"),
-            Item("room for a model", self.door),
+            Item("room for a model", self.door - self._model_off_chip),
             Item("front end tables", words_of(self.system.struct) - shared),
             Item("background", shared),
             Item("network", words_of(self._network)),
@@ -164,6 +166,16 @@ class Plan:
     @property
     def _state_words(self) -> int:
         return _rounded_up(sum(self.state.values()), ALIGNMENT if self.assembly else 2)
+
+    @property
+    def stack_above(self) -> int:
+        """The words of stack that lie between the resampler and `state_end`: all of them, or none."""
+        return self.stack_words * (self.stack_words <= self._state_words - sum(self.state.values()))
+
+    @property
+    def _model_off_chip(self) -> int:
+        """The words for a door unit's model that lie off the chip. A frame reads few of them."""
+        return self.door if self.assembly and not self.board.upper_ram and self.door <= OFF_CHIP_MODEL else 0
 
     @property
     def _needed(self) -> int:
@@ -202,7 +214,9 @@ class Plan:
     def ranges(self) -> list[Range]:
         """The memory map for the linker. Off the C5402, code and data lie apart, in case they share one RAM."""
         resampler_origin, heap_origin = self.state_origin + self.state["verifier"], UPPER_HALF - self.heap_words
-        compiled = (FAR_CODE, FAR_CODE + UPPER_HALF) if self.board.upper_ram else (self.board.low_ram_end, heap_origin)
+        stack_origin = self.state_end - self.stack_above
+        model_origin = heap_origin - OFF_CHIP_MODEL * bool(self._model_off_chip)
+        compiled = (FAR_CODE, FAR_CODE + UPPER_HALF) if self.board.upper_ram else (self.board.low_ram_end, model_origin)
         bounds = [
             ("VECTORS", 0, VECTORS, KERNELS_ORIGIN),
             ("KERNELS", 0, KERNELS_ORIGIN, self._kernels_end),
@@ -210,7 +224,9 @@ class Plan:
             ("COMPILED", 0, *compiled),
             ("DATA", 1, self.data_origin, self.state_origin),
             ("VERIFIER", 1, self.state_origin, resampler_origin),
-            ("RESAMPLER", 1, resampler_origin, self.state_end),
+            ("RESAMPLER", 1, resampler_origin, stack_origin),
+            ("STACK", 1, stack_origin, self.state_end),
+            ("MODEL", 1, model_origin, heap_origin),
             ("HEAP", 1, heap_origin, UPPER_HALF),
             ("RECORDING", 1, self.recording_origin, TOP),
         ]
@@ -232,7 +248,9 @@ class Plan:
             *self._data,
             Item("verifier", self.state["verifier"]),
             Item("resampler", self.state["resampler"]),
-            Item("alignment", self._state_words - sum(self.state.values())),
+            Item("stack", self.stack_above, basis="estimated"),
+            Item("alignment", self._state_words - sum(self.state.values()) - self.stack_above),
+            Item("room for a model", self._model_off_chip, "off-chip"),
             Item("least recording", LEAST_RECORDING * self.board.upper_ram),
             Item("vectors and codec interrupt", KERNELS_ORIGIN - VECTORS, "program"),
             Item("assembly", self._kernels_end - KERNELS_ORIGIN, "program"),
@@ -267,8 +285,8 @@ class Plan:
 
     def _largest(self, setting: str, step: int) -> int:
         """Of a setting that the background and the models grow in step with."""
-        size = self.system.recipe.settings()[setting]
-        growing = words_of(self.system.struct["shared"]) + max(self._speaker_words, default=self.door)
-        room = self.spare_words + sum(self._speaker_words) + self.door + words_of(self.system.struct["shared"])
+        size, on_chip = self.system.recipe.settings()[setting], self.door - self._model_off_chip
+        growing = words_of(self.system.struct["shared"]) + max(self._speaker_words, default=on_chip)
+        room = self.spare_words + sum(self._speaker_words) + on_chip + words_of(self.system.struct["shared"])
         largest = max(0, (room - 256) * size // max(growing, 1))
         return largest // step * step
