@@ -1,4 +1,4 @@
-/* The block diagram: samples -> spectra less their tones -> cepstra and predictors -> VAD -> feature vectors -> accumulators. */
+/* The block diagram: samples -> tone removal -> cepstra, predictors -> VAD -> feature vectors -> accumulators. */
 #include "vox54_stages.h"
 
 static int fits_this_build(const vox54_recipe *recipe)

@@ -4,32 +4,35 @@
  */
 #include "vox54_stages.h"
 
+FX_INLINE fx_longs loss_q10(fx_longs rise_q10)
+{
+    fx_longs shortfall_q10 = fx_sub(fx_all(VOX54_MASK_CLEAR_Q10), rise_q10);
+    fx_longs held_q10 = fx_max(fx_all(0), fx_min(shortfall_q10, fx_all(FX_WORD_MAX)));
+
+    return fx_min(fx_right(fx_mul(held_q10, fx_all(VOX54_MASK_SLOPE_Q3)), fx_all(3)), fx_all(VOX54_MASK_MOST_Q10));
+}
+
 /* Changes the logs of the first `count` lanes, in order. Frames that are marked with a tone are left alone, and are no
  * part of the past, which starts as the first other frame. */
 VOX54_API void vox54_mask(vox54_masker *masker, int bands, const vox54_frame *frames, int count, fx_longs *logs_q10)
 {
-    fx_long lanes[FX_LANES];
-    int unmarked[FX_LANES], used = 0, band, n;
+    fx_longs rises_q10[VOX54_MAX_BANDS];
+    int band, f;
 
-    for (n = 0; n < count; n++)
-        if (!frames[n].tone)
-            unmarked[used++] = n;
-    if (used == 0)
-        return;
-    for (band = 0; band < bands; band++) {
-        fx_long past_q10;
+    for (band = 0; band < bands; band++)
+        rises_q10[band] = fx_all(VOX54_MASK_CLEAR_Q10);
+    for (f = 0; f < count; f++) {
+        if (frames[f].tone)
+            continue;
+        for (band = 0; band < bands; band++) {
+            fx_long log_q10 = fx_lane(logs_q10 + band, f);
+            fx_long past_q10 = masker->started ? masker->past_q10[band] : log_q10;
 
-        fx_store(lanes, logs_q10[band]);
-        past_q10 = masker->started ? masker->past_q10[band] : lanes[unmarked[0]];
-        for (n = 0; n < used; n++) {
-            fx_long rise_q10 = lanes[unmarked[n]] - past_q10;
-            fx_long loss_q10 = (VOX54_MASK_CLEAR_Q10 - rise_q10) * VOX54_MASK_SLOPE_Q3 >> 3;
-
-            past_q10 += fx_round(rise_q10, VOX54_MASK_MEMORY_SHIFT);
-            lanes[unmarked[n]] -= fx_greater(0, fx_lesser(loss_q10, VOX54_MASK_MOST_Q10));
+            fx_set_lane(rises_q10 + band, f, log_q10 - past_q10);
+            masker->past_q10[band] = past_q10 + fx_round(log_q10 - past_q10, VOX54_MASK_MEMORY_SHIFT);
         }
-        masker->past_q10[band] = past_q10;
-        logs_q10[band] = fx_load(lanes);
+        masker->started = 1;
     }
-    masker->started = 1;
+    for (band = 0; band < bands; band++)
+        logs_q10[band] = fx_sub(logs_q10[band], loss_q10(rises_q10[band]));
 }

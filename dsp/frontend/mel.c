@@ -28,7 +28,7 @@ FX_INLINE fx_longs sum_log_q10(fx_longs sum, fx_longs exponent)
     return scaled_log_q10(sum, fx_add(exponent, fx_all(15 + VOX54_MEL_SUM_SHIFT)));
 }
 
-/* The true power is power * 2^exponent. Writes each band's log, the log of their sum, and that of the low bands' sum. */
+/* The true power is power * 2^exponent. Writes the logs of each band, of their sum, and of the low bands' sum. */
 VOX54_API void vox54_log_mel(const vox54_analysis *analysis, const fx_longs *power, fx_longs exponent,
                              fx_longs *logs_q10)
 {

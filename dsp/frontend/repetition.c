@@ -22,34 +22,43 @@ static fx_long mean_distance(const vox54_repetition *repetition)
     return fx_lesser(repetition->total / fx_greater(repetition->distances, 1), FX_WORD_MAX);
 }
 
-static fx_long novelty(const vox54_probe *probe, fx_long mean)
+static fx_long novelty(fx_word nearest, fx_long mean)
 {
-    return fx_lesser(probe->nearest, mean * VOX54_LOOP_FAR_Q7 >> 7) - (mean * VOX54_LOOP_NEAR_Q7 >> 7);
+    return fx_lesser(nearest, mean * VOX54_LOOP_FAR_Q7 >> 7) - (mean * VOX54_LOOP_NEAR_Q7 >> 7);
 }
 
 /* The waiting sound takes the place of the oldest probe. It has waited so as not to match its own neighbours. */
 static void add_probe(vox54_repetition *repetition)
 {
-    vox54_probe *probe = repetition->probes + repetition->next;
-    int k;
+    int next = repetition->next, k;
 
     if (repetition->count == VOX54_LOOP_PROBES)
-        vox54_add_margin(&repetition->margin, novelty(probe, mean_distance(repetition)));
+        vox54_add_margin(&repetition->margin, novelty(repetition->nearest[next], mean_distance(repetition)));
     else
         repetition->count++;
     if (repetition->count == 0)
         return;
     for (k = 0; k < SOUND; k++)
-        probe->sound[k] = repetition->waiting[k];
-    probe->nearest = FX_WORD_MAX;
-    repetition->next = repetition->next < VOX54_LOOP_PROBES - 1 ? repetition->next + 1 : 0;
+        fx_set_lane(repetition->probes[next / FX_LANES] + k, next % FX_LANES, repetition->waiting[k]);
+    repetition->nearest[next] = FX_WORD_MAX;
+    repetition->next = next < VOX54_LOOP_PROBES - 1 ? next + 1 : 0;
+}
+
+static fx_longs distances_to(const fx_longs *probes, const fx_word *sound)
+{
+    fx_longs sum = fx_all(0);
+    int k;
+
+    for (k = 0; k < SOUND; k++)
+        sum = fx_add(sum, fx_abs(fx_sub(probes[k], fx_all(sound[k]))));
+    return fx_right(sum, fx_all(DISTANCE_SHIFT));
 }
 
 /* Takes in the history of a scored frame. */
 VOX54_API void vox54_compare_sounds(vox54_repetition *repetition, const vox54_history *history)
 {
     fx_word sound[SOUND];
-    fx_long total = repetition->total;
+    fx_long distances[FX_LANES], total = repetition->total;
     int n, k;
 
     for (k = 0; k < VOX54_LOOP_CEPSTRA; k++) {
@@ -64,17 +73,14 @@ VOX54_API void vox54_compare_sounds(vox54_repetition *repetition, const vox54_hi
     }
     repetition->wait--;
 
-    for (n = 0; n < repetition->count; n++) {
-        vox54_probe *probe = repetition->probes + n;
-        fx_long distance = 0;
-
-        for (k = 0; k < SOUND; k++)
-            distance += fx_magnitude((fx_long)sound[k] - probe->sound[k]);
-        distance >>= DISTANCE_SHIFT;
-        probe->nearest = (fx_word)fx_lesser(probe->nearest, distance);
-        total += distance;
+    for (n = 0; n < repetition->count; n += FX_LANES) {
+        fx_store(distances, distances_to(repetition->probes[n / FX_LANES], sound));
+        for (k = 0; k < FX_LANES && n + k < repetition->count; k++) {
+            repetition->nearest[n + k] = (fx_word)fx_lesser(repetition->nearest[n + k], distances[k]);
+            total += distances[k];
+            repetition->distances++;
+        }
     }
-    repetition->distances += n;
     if (repetition->distances >= VOX54_LOOP_MEMORY) {
         repetition->distances >>= 1;
         total >>= 1;
@@ -89,6 +95,6 @@ VOX54_API int vox54_repeats_itself(const vox54_repetition *repetition)
     int n;
 
     for (n = 0; n < repetition->count; n++)
-        margin += novelty(repetition->probes + n, mean);
+        margin += novelty(repetition->nearest[n], mean);
     return repetition->count > 0 && margin <= 0;
 }

@@ -30,7 +30,7 @@ FX_INLINE fx_word level_q8_at(const spectrum *frame, int bin)
 {
     fx_long power = power_at(frame, bin) | 1, shift = fx_long_norm(power);
 
-    return (fx_word)((frame->exponent - shift) * 256 + (((fx_ulong)power << shift) >> 22));
+    return (fx_word)((frame->exponent - shift) * 256 + (fx_long)(((fx_ulong)power << shift) >> 22));
 }
 
 VOX54_API void vox54_start_tones(vox54_tones *tones, const vox54_recipe *recipe)
@@ -98,7 +98,8 @@ static void weigh_track(vox54_track *track, const spectrum *frame)
 {
     fx_word below_q8 = level_q8_at(frame, track->bin - 1), above_q8 = level_q8_at(frame, track->bin + 1);
     fx_long lower_q8 = (fx_long)below_q8 - track->below_q8, upper_q8 = (fx_long)above_q8 - track->above_q8;
-    fx_long rise_q8 = lower_q8 + upper_q8, swell_q8 = fx_greater(0, fx_greater(rise_q8, -rise_q8 - VOX54_TONE_DECAY_Q8));
+    fx_long rise_q8 = lower_q8 + upper_q8;
+    fx_long swell_q8 = fx_greater(0, fx_greater(rise_q8, -rise_q8 - VOX54_TONE_DECAY_Q8));
     fx_long error_q8 = fx_magnitude(upper_q8 - lower_q8) + swell_q8;
     fx_long tolerance_q8 = fx_greater(VOX54_TONE_TIGHTEST_Q8, fx_lesser(2 * track->bin, VOX54_TONE_LOOSEST_Q8));
     int earned = error_q8 < tolerance_q8 ? VOX54_TONE_STEADY : 1;

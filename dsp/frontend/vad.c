@@ -38,8 +38,8 @@ static void start_afresh(vox54_vad *vad)
 VOX54_API void vox54_start_vad(vox54_vad *vad)
 {
     vad->floor_q8 = vad->low_floor_q8 = FX_WORD_MAX;
-    vad->peak_q8 = vad->settled_q8 = FX_WORD_MIN;
-    vad->spoilt = vad->held = 0;
+    vad->settled_q8 = FX_WORD_MIN;
+    vad->peak_q8 = vad->spoilt = vad->held = 0;
     start_afresh(vad);
 }
 

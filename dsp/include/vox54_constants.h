@@ -68,7 +68,7 @@
 #define VOX54_VAD_SHAPE 4                      /* cepstra that give a spectrum's broad shape */
 #define VOX54_VAD_SHAPE_MEMORY 32              /* loud frames */
 #define VOX54_VAD_HISS_Q8 (10 * VOX54_DB_Q8)   /* noise is hiss if its low bands are so far below the whole */
-#define VOX54_VAD_CLICK_Q8 (15 * VOX54_DB_Q8)  /* above both ends of the history, the middle frame is a click */
+#define VOX54_VAD_CLICK_Q8 (20 * VOX54_DB_Q8)  /* above both ends of the history, the middle frame is a click */
 #define VOX54_VAD_HOLD 50                      /* frames for which a tone holds the hangover */
 #define VOX54_VAD_NOTE_Q9 10000                /* off the movement for each frame of a new tone: a few of speech */
 #define VOX54_VAD_ONSET 8                      /* fewer scored frames before a tone are a false start */

@@ -60,7 +60,10 @@ VOX54_API void vox54_start_shifted_deltas(fx_word *past, const vox54_sdc *sdc);
 VOX54_API void vox54_shift_deltas(fx_word *past, const vox54_sdc *sdc, const vox54_history *history);
 VOX54_API void vox54_shifted_deltas(const fx_word *past, const vox54_sdc *sdc, fx_word *out);
 
-FX_INLINE void vox54_add_margin(fx_long *sum, fx_long margin) { *sum = fx_limit(*sum + margin, VOX54_VAD_MARGIN_LIMIT); }
+FX_INLINE void vox54_add_margin(fx_long *sum, fx_long margin)
+{
+    *sum = fx_limit(*sum + margin, VOX54_VAD_MARGIN_LIMIT);
+}
 
 VOX54_API void vox54_start_vad(vox54_vad *vad);
 VOX54_API int vox54_run_vad(vox54_vad *vad, const vox54_recipe *recipe, const vox54_history *history, fx_long scored);

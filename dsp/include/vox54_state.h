@@ -92,15 +92,12 @@ typedef struct {
     fx_long contrast, breadth, variety, movement, grain; /* summed margins over the limits */
 } vox54_vad;
 
+/* The probes lie side by side, one to a lane. */
 typedef struct {
-    fx_word sound[2 * VOX54_LOOP_CEPSTRA];
-    fx_word nearest; /* the least distance to a later sound */
-} vox54_probe;
-
-typedef struct {
-    vox54_probe probes[VOX54_LOOP_PROBES];
-    fx_word waiting[2 * VOX54_LOOP_CEPSTRA]; /* the next probe's sound */
-    int count;                               /* of probes, or -1 while no sound is waiting either */
+    fx_longs probes[(VOX54_LOOP_PROBES + FX_LANES - 1) / FX_LANES][2 * VOX54_LOOP_CEPSTRA];
+    fx_word nearest[VOX54_LOOP_PROBES];      /* each one's least distance to a later sound */
+    fx_word waiting[2 * VOX54_LOOP_CEPSTRA]; /* the next probe */
+    int count;                               /* of probes, or -1 while none is waiting either */
     int next, wait;                          /* its place, and the scored frames until it takes it */
     int distances;
     fx_long total;  /* of those */

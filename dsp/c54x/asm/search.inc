@@ -1,7 +1,7 @@
 ; search.c. B holds the third least cost, negated, so one test passes over nearly every codeword.
 
 LEAD            .set    3               ; products after the test, which must not be near the end of a repeated block
-USUAL_WIDTH     .set    38              ; that of `vq`, which has a loop of its own: RPT is two cycles quicker with a constant
+USUAL_WIDTH     .set    38              ; that of `vq`, which has its own loop: RPT is quicker with a constant
 
 last_product    .set    work+2
 places          .set    work+3          ; three, nearest first: each is past that codeword's squared length

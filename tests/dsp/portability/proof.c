@@ -71,7 +71,7 @@ static void counts_invariant(void)
 
     for (int n = 0; n < 5; n++)
         HOLDS(*margins[n], -VOX54_VAD_MARGIN_LIMIT, VOX54_VAD_MARGIN_LIMIT);
-    HOLDS(vad->peak_q8, -32768L, 20000L);
+    HOLDS(vad->peak_q8, LEVEL);
     HOLDS(vad->settled_q8, -32768L, 20000L);
     HOLDS(vad->voice_q8, -32768L, 20000L);
     HOLDS(vad->spoilt, 0, WHOLE_HISTORY);
@@ -117,6 +117,13 @@ static void repetition_invariant(void)
     HOLDS(repetition->margin, -VOX54_VAD_MARGIN_LIMIT, VOX54_VAD_MARGIN_LIMIT);
 }
 
+static void probes_invariant(void)
+{
+    for (int n = 0; n < VOX54_LOOP_PROBES; n++)
+        for (int k = 0; k < SOUND; k++)
+            HOLDS(verifier.repetition.probes[n][k], WORD);
+}
+
 static void accumulator_invariant(int frames)
 {
     HOLDS(claim.tally.frames, frames, frames);
@@ -134,7 +141,8 @@ static void dc_invariant(int filled)
     HOLDS(dc->sum, DC_SUM(filled));
 }
 
-/* The masker and the history read nothing that they have not written, so their values are left out at the start. */
+/* The masker, the history and the probes read nothing that they have not written, so their values are left out at the
+ * start. */
 static void any_state(void)
 {
     start_with_junk();
@@ -143,6 +151,7 @@ static void any_state(void)
     tones_invariant();
     repetition_invariant();
     means_invariant();
+    probes_invariant();
     for (int t = 0; t < VOX54_SPAN; t++)
         frame_invariant(verifier.history.frames + t);
     for (int band = 0; band < VOX54_MAX_BANDS; band++)
@@ -178,6 +187,7 @@ void prove_step(void)
     counts_invariant();
     tones_invariant();
     repetition_invariant();
+    probes_invariant();
     for (int t = 0; t < VOX54_SPAN; t++)
         frame_invariant(verifier.history.frames + t);
     for (int band = 0; band < VOX54_MAX_BANDS; band++) {

@@ -12,8 +12,8 @@ PROOF = Path(__file__).with_name("proof.c")
 EVA = (
     *("-machdep", "x86_16", "-warn-signed-downcast", "-eva", "-eva-no-show-progress", "-eva-no-print"),
     *("-eva-msg-key=-initial-state", "-eva-min-loop-unroll", "600", "-eva-plevel", "6000"),
-    *("-eva-slevel-function", "fx_norm:64,fx_log2_q10:64,wide_log_q10:64,vox54_step:8"),
-    *("-eva-split-return-function", "fx_norm:full"),
+    *("-eva-slevel-function", "fx_norm:64,fx_log2_q10:64,wide_log_q10:64,vox54_step:8,hear_frame:8"),
+    *("-eva-split-return-function", "fx_norm:full,hear_frame:full"),
 )
 
 
