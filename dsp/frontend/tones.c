@@ -101,7 +101,8 @@ static void weigh_track(vox54_track *track, const spectrum *frame)
     fx_long rise_q8 = lower_q8 + upper_q8;
     fx_long swell_q8 = fx_greater(0, fx_greater(rise_q8, -rise_q8 - VOX54_TONE_DECAY_Q8));
     fx_long error_q8 = fx_magnitude(upper_q8 - lower_q8) + swell_q8;
-    fx_long tolerance_q8 = fx_greater(VOX54_TONE_TIGHTEST_Q8, fx_lesser(2 * track->bin, VOX54_TONE_LOOSEST_Q8));
+    fx_long wander_q8 = 2 * (track->bin - VOX54_TONE_VOICED_BINS);
+    fx_long tolerance_q8 = fx_greater(VOX54_TONE_TIGHTEST_Q8, fx_lesser(wander_q8, VOX54_TONE_LOOSEST_Q8));
     int earned = error_q8 < tolerance_q8 ? VOX54_TONE_STEADY : 1;
 
     track->evidence = error_q8 < 2 * tolerance_q8 ? (int)fx_lesser(track->evidence + earned, VOX54_TONE_KNOWN) : 0;
@@ -136,7 +137,11 @@ static fx_long follow_track(vox54_track *track, const spectrum *frame, int phras
 {
     weigh_track(track, frame);
     if (track->evidence >= (track->life > 0 ? VOX54_TONE_SUSPECTED : VOX54_TONE_KNOWN)) {
-        track->level_q8 = level_q8_at(frame, track->bin);
+        fx_word level_q8 = level_q8_at(frame, track->bin);
+
+        if (track->age > 1 && level_q8 < (fx_long)track->level_q8 - VOX54_TONE_DYING_Q8)
+            track->age--;
+        track->level_q8 = level_q8;
         track->life = VOX54_TONE_LIFE;
     }
     if (track->life > 0)

@@ -39,7 +39,7 @@ VOX54_API void vox54_start_vad(vox54_vad *vad)
 {
     vad->floor_q8 = vad->low_floor_q8 = FX_WORD_MAX;
     vad->settled_q8 = FX_WORD_MIN;
-    vad->peak_q8 = vad->spoilt = vad->held = 0;
+    vad->spoilt = vad->held = vad->peak_q8 = 0;
     start_afresh(vad);
 }
 
@@ -93,11 +93,13 @@ static int stands_out(const vox54_vad *vad, const vox54_frame *frame, fx_long by
     return contrast_q8(vad, frame) > by_q8 && frame->level_q8 > (fx_long)vad->peak_q8 - VOX54_VAD_RANGE_Q8;
 }
 
+/* Hiss hides most of a voice's variety, but what the low bands gain over the whole is a change of shape too. */
 static void weigh_evidence(vox54_vad *vad, const vox54_recipe *recipe, const vox54_frame *frame,
                            const vox54_frame *previous)
 {
     const vox54_vad_limits *limits = &recipe->speech;
-    fx_long variety_q9 = 0, ripple_q9 = 0, flux_q9 = 0, share_q15;
+    fx_long clear_q8 = contrast_q8(vad, frame), hidden_q8 = clear_q8 - frame->level_q8 + vad->floor_q8;
+    fx_long variety_q9 = fx_lesser(4 * hidden_q8, VOX54_VAD_HIDDEN_Q9), ripple_q9 = 0, flux_q9 = 0, share_q15;
     int k;
 
     if (vad->shape_frames < VOX54_VAD_SHAPE_MEMORY)
@@ -112,7 +114,7 @@ static void weigh_evidence(vox54_vad *vad, const vox54_recipe *recipe, const vox
         flux_q9 += fx_magnitude((fx_long)frame->values[k] - previous->values[k]);
     }
 
-    vox54_add_margin(&vad->contrast, contrast_q8(vad, frame) - limits->contrast_q8);
+    vox54_add_margin(&vad->contrast, clear_q8 - limits->contrast_q8);
     vox54_add_margin(&vad->breadth, (fx_long)frame->level_q8 - frame->strongest_q8 - limits->breadth_q8);
     vox54_add_margin(&vad->variety, variety_q9 - limits->variety_q9);
     vox54_add_margin(&vad->movement, flux_q9 - (ripple_q9 * limits->movement_q8 >> 8));
@@ -134,20 +136,21 @@ static void pass_over(vox54_vad *vad, const vox54_frame *newest)
 
 static int counted(int count, int step, int most) { return (int)fx_greater(0, fx_lesser(count + step, most)); }
 
-static void hear_newest(vox54_vad *vad, const vox54_recipe *recipe, const vox54_frame *newest)
+static void hear_newest(vox54_vad *vad, const vox54_recipe *recipe, const vox54_frame *newest, fx_long scored)
 {
     fx_long above_voice_q8 = (fx_long)newest->level_q8 - vad->voice_q8;
-    int like_speech = vox54_sounds_like_speech(vad), established = vad->shape_frames == VOX54_VAD_SHAPE_MEMORY;
+    int like_speech = vox54_sounds_like_speech(vad);
 
     vad->held = 0;
     if (vad->hangover > 0)
         vad->hangover--;
     vad->lull = like_speech && above_voice_q8 <= -VOX54_VAD_FAINT_Q8 ? counted(vad->lull, 1, VOX54_VAD_LULL) : 0;
-    if (established && !recipe->phrase) /* the takes of a phrase are sparse by right */
+    if (vad->shape_frames == VOX54_VAD_SHAPE_MEMORY && !recipe->phrase) /* the takes of a phrase are sparse by right */
         vad->idle = counted(vad->idle, vad->hangover < VOX54_VAD_HANGOVER_NEEDED ? 1 : -1, 2 * VOX54_VAD_IDLE);
     if (vad->lull == VOX54_VAD_LULL || !stands_out(vad, newest, VOX54_VAD_LOUD_Q8))
         return;
-    if (established && (!like_speech || vad->idle >= VOX54_VAD_IDLE) && above_voice_q8 > VOX54_VAD_LOUDER_Q8)
+    if (scored >= VOX54_VAD_JUDGED && (!like_speech || vad->idle >= VOX54_VAD_IDLE) &&
+        above_voice_q8 > VOX54_VAD_LOUDER_Q8)
         start_afresh(vad);
     vad->hangover = (int)fx_lesser(vad->hangover + VOX54_VAD_HANGOVER_EARNED, VOX54_VAD_HANGOVER_LIMIT);
     weigh_evidence(vad, recipe, newest, newest - 1);
@@ -182,7 +185,7 @@ VOX54_API int vox54_run_vad(vox54_vad *vad, const vox54_recipe *recipe, const vo
     if (vad->spoilt & LATEST_FRAMES)
         pass_over(vad, newest);
     else
-        hear_newest(vad, recipe, newest);
+        hear_newest(vad, recipe, newest, scored);
 
     if (vad->spoilt || vad->hangover < VOX54_VAD_HANGOVER_NEEDED || !stands_out(vad, middle, VOX54_VAD_AUDIBLE_Q8))
         return 0;

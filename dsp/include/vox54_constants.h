@@ -19,7 +19,8 @@
 #define VOX54_TONES 5               /* tracks, so as many partials at once */
 #define VOX54_TONE_REACH 4          /* bins on either side, at which a notch ends at the latest */
 #define VOX54_TONE_DECAY_Q8 170     /* what the two sides may lose between them in a frame: 1 dB each */
-#define VOX54_TONE_TIGHTEST_Q8 16   /* the tolerance is 2 for each bin, within these two */
+#define VOX54_TONE_VOICED_BINS 8    /* the tolerance is 2 in Q8 for each bin above these, */
+#define VOX54_TONE_TIGHTEST_Q8 12   /* within these two */
 #define VOX54_TONE_LOOSEST_Q8 128
 #define VOX54_TONE_STEADY 4         /* evidence from a frame within the tolerance; one within twice that gives 1 */
 #define VOX54_TONE_SUSPECTED 8      /* evidence to notch a track, or to renew a known tone */
@@ -28,6 +29,7 @@
 #define VOX54_TONE_FADING 100       /* what a frame without it takes off that, in a phrase */
 #define VOX54_TONE_RANGE_Q8 640     /* within 7.5 dB of its level, it is taken to be sounding */
 #define VOX54_TONE_OLD 32           /* frames of sounding, after which it is a whine and no beep */
+#define VOX54_TONE_DYING_Q8 8       /* a frame in which it falls by more does not count, so a chime stays young */
 #define VOX54_TONE_ABSENCE 8        /* what a frame without it takes off those */
 #define VOX54_TONE_YOUNG_SHIFT 2    /* a beep drowns the rest from 6 dB above it */
 #define VOX54_TONE_OLD_SHIFT 9      /* and a whine from 27 dB, where the window's leakage takes over */
@@ -68,10 +70,12 @@
 #define VOX54_VAD_SHAPE 4                      /* cepstra that give a spectrum's broad shape */
 #define VOX54_VAD_SHAPE_MEMORY 32              /* loud frames */
 #define VOX54_VAD_HISS_Q8 (10 * VOX54_DB_Q8)   /* noise is hiss if its low bands are so far below the whole */
+#define VOX54_VAD_HIDDEN_Q9 768                /* the most variety that a frame is then credited with */
 #define VOX54_VAD_CLICK_Q8 (20 * VOX54_DB_Q8)  /* above both ends of the history, the middle frame is a click */
 #define VOX54_VAD_HOLD 50                      /* frames for which a tone holds the hangover */
 #define VOX54_VAD_NOTE_Q9 10000                /* off the movement for each frame of a new tone: a few of speech */
 #define VOX54_VAD_ONSET 8                      /* fewer scored frames before a tone are a false start */
+#define VOX54_VAD_JUDGED 50                    /* fewer are too few to be judged one by their margins */
 #define VOX54_VAD_LOUDER_Q8 (6 * VOX54_DB_Q8)  /* above the scored frames, to show them up as one */
 #define VOX54_VAD_IDLE 200                     /* frames more of pause than of sound, for sounds to be sparse */
 #define VOX54_VAD_CLIMB_Q8 (VOX54_DB_Q8 / 2)   /* what their level can gain in a frame */

@@ -8,7 +8,7 @@ from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 import vox54
-from tests.support.signals import extremes, generated
+from tests.support.signals import NOT_VOICE, extremes, generated, not_voice
 from vox54.recipes.analysis import WINDOWS
 from vox54.recipes.recipe import STREAMS
 from vox54.reference import bit_true
@@ -27,14 +27,27 @@ def test_on_speech_longer_than_an_accumulator(readers, recipe):
     assert_exact(found)
     assert [stage.name for stage in found.stages] == STAGES
     assert found.stages[-2].words > bit_true.ACCUMULATOR_FRAMES * (38 if recipe == "vq" else 18)
-    least = {"dc": 70, "window": 66, "fft": 68, "mel": 56, "cepstrum": 55, "features": 35, "score": 30}
+    least = {"dc": 70, "window": 66, "fft": 68, "mel": 56, "cepstrum": 55, "features": 35}
     assert [stage for stage in found.stages if stage.name in least and stage.snr_db < least[stage.name]] == []
+
+
+@pytest.mark.parametrize("recipe", RATES)
+def test_the_score_is_near_the_ideal_one(demo, recipe):
+    """On one voice: over several, the score is near zero, where an SNR says nothing."""
+    assert vox54.check(demo / "test/john/1.ogg", recipe=recipe).stages[-1].snr_db > 30
 
 
 @pytest.mark.parametrize("recipe", RATES)
 @pytest.mark.parametrize("name", extremes())
 def test_on_silence_and_full_scale(recipe, name):
     assert_exact(vox54.check(extremes(48000)[name], recipe=recipe, rate=RATES[recipe]))
+
+
+@pytest.mark.parametrize("name", NOT_VOICE)
+@pytest.mark.parametrize("phrase", [False, True])
+def test_on_what_is_not_voice(demo, name, phrase):
+    samples = not_voice(vox54.load(demo / "test/john/1.ogg", to_rate=12000), 12000, name)
+    assert_exact(vox54.check(samples, phrase=phrase, rate=12000))
 
 
 @given(generated(), st.sampled_from(list(RATES)))

@@ -2,7 +2,7 @@
 
 import numpy as np
 from hypothesis import strategies as st
-from scipy.signal import butter, lfilter
+from scipy.signal import butter, lfilter, resample
 
 from vox54.base.arrays import to_words
 
@@ -74,3 +74,65 @@ def not_speech(rate, seconds=40):
                     f"{name}, {manner}, hiss {hiss}",
                     to_words(2000 * (sound * envelope + hiss * rng.standard_normal(len(t)))),
                 )
+
+
+def _sine(hertz, t):
+    return np.sin(2 * np.pi * hertz * t)
+
+
+def _chime(t):
+    partials = (660, 1, 0.4), (1320, 0.6, 0.3), (1830, 0.5, 0.2)
+    return sum(gain * _sine(hertz, t) * np.exp(-(t % 1.5) / lasts) for hertz, gain, lasts in partials)
+
+
+# Each is a function of the time in seconds, and its peak in dB from the speech's RMS.
+INTRUDERS = {
+    "beep": (lambda t: _sine(1000, t) * (t % 1 < 0.2), -7),
+    "low beep": (lambda t: _sine(440, t) * (t % 1.3 < 0.4), 3),
+    "pip": (lambda t: _sine(3100, t) * (t % 0.5 < 0.05), -5),
+    "two tones": (lambda t: (_sine(770, t) + _sine(1336, t)) * (t % 1 < 0.25), 0),
+    "chime": (_chime, 3),
+    "whine": (lambda t: _sine(3000, t), -10),
+    "faint whine": (lambda t: _sine(4200, t), -28),
+    "knock": (lambda t: _sine(1800, t % 0.4) * np.exp(-(t % 0.4) / 0.008), 14),
+}
+
+
+def with_intruder(samples, rate, name):
+    """The speech at half its level, with one of INTRUDERS."""
+    sound, db = INTRUDERS[name]
+    added = sound(0.37 + np.arange(len(samples)) / rate)
+    return to_words((samples + added / np.abs(added).max() * samples.std() * 10 ** (db / 20)) / 2)
+
+
+def looped(samples, rate, seconds, *, gap=0.1, vary=0.0):
+    """The loudest stretch over and over for 8 s. Each repeat's speed varies by up to `vary`, and its level with it."""
+    length, rng, repeats = round(seconds * rate), np.random.default_rng(54), []
+    energies = np.cumsum(samples.astype(float) ** 2)
+    start = (energies[length:] - energies[:-length]).argmax()
+    stretch = samples[start : start + length] * np.hanning(length) ** 0.3
+    while sum(map(len, repeats)) < 8 * rate:
+        played = resample(stretch, round(length * (1 + rng.uniform(-vary, vary))))
+        repeats += [played * 10 ** rng.uniform(-10 * vary, 0), np.zeros(round(gap * rate))]
+    loop = np.concatenate(repeats)
+    return to_words(loop + rng.normal(0, 6, len(loop)))
+
+
+NOT_VOICE = [*INTRUDERS, "hum", "loop", "between noises", "between fainter words"]
+
+
+def not_voice(samples, rate, name):
+    """The speech with one of NOT_VOICE, each of which takes the front end down other paths."""
+    t, rng = np.arange(len(samples)) / rate, np.random.default_rng(54)
+    if name in INTRUDERS:
+        return with_intruder(samples, rate, name)
+    if name == "hum":
+        return to_words(
+            np.r_[0 * samples[:rate], samples] + np.resize(samples.std() * _sine(60, t[:rate]), len(t) + rate)
+        )
+    if name == "loop":
+        return looped(samples, rate, 0.4, vary=0.03)
+    faint = rng.normal(0, 30, len(t)) * (t % 0.5 < 0.3) if name == "between noises" else samples / 10
+    around = np.r_[faint[: 2 * rate], np.zeros(3 * rate)]
+    whole = np.r_[around, samples, around[::-1]]
+    return to_words(whole + rng.normal(0, 3, len(whole)))

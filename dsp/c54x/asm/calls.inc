@@ -5,34 +5,51 @@
 
 SAVED           .set    5               ; registers
 
-; `flag` is the place in the state of the word that must not be zero. A start has none.
-ENTRY   .macro  routine, alignment, flag, refusal
+; `way` is one of the ways in below. AR0 is the place in the state of a word that must not be zero. A start has none.
+ENTRY   .macro  routine, way
+        bd      way
         stm     #routine, ar3
-        stm     #flag, ar0
-        stm     #refusal, ar4
-        bd      from_c
-        and     #alignment-1, a, b
         .endm
 
         .global _vox54_c54x_start, _vox54_c54x_listen, _vox54_c54x_speech_frames, _vox54_c54x_heard_enough
         .global _vox54_c54x_score_q10, _vox54_c54x_decide, _vox54_c54x_start_resampler, _vox54_c54x_resample
 
 _vox54_c54x_start:
-        ENTRY   start, FFT, 0, 0
+        stm     #0, ar0
+        ENTRY   start, any_verifier
 _vox54_c54x_listen:
-        ENTRY   listen, FFT, running, 0
+        ENTRY   listen, running_verifier
 _vox54_c54x_speech_frames:
-        ENTRY   count_speech, FFT, running, 0
+        ENTRY   count_speech, running_verifier
 _vox54_c54x_heard_enough:
-        ENTRY   heard_enough, FFT, running, 0
+        ENTRY   heard_enough, running_verifier
 _vox54_c54x_score_q10:
-        ENTRY   score, FFT, running, 8000h
+        stm     #8000h, ar4
+        ENTRY   score, with_refusal
 _vox54_c54x_decide:
-        ENTRY   decide, FFT, running, REJECT
+        stm     #REJECT, ar4
+        ENTRY   decide, with_refusal
 _vox54_c54x_start_resampler:
-        ENTRY   start_resampler, RESAMPLER, 0, 0
+        stm     #0, ar0
+        ENTRY   start_resampler, any_resampler
 _vox54_c54x_resample:
-        ENTRY   resample, RESAMPLER, f_running, 0
+        stm     #f_running, ar0
+        stm     #resample, ar3
+
+; These leave the result of a refusal in AR4, and in B the bits of the state's address that must be zero.
+any_resampler:
+        stm     #0, ar4
+        bd      from_c
+        and     #RESAMPLER-1, a, b
+any_verifier:
+        stm     #0, ar4
+        bd      from_c
+        and     #FFT-1, a, b
+running_verifier:
+        stm     #0, ar4
+with_refusal:
+        stm     #running, ar0
+        and     #FFT-1, a, b
 
 from_c: pshm    st0
         pshm    st1

@@ -5,7 +5,7 @@ strongest_q10   .set    total
 
 cepstrum:
         POINT   ar3, history
-        POINT   ar2, history+SLOT
+        BESIDE  ar2, ar3, SLOT
         rpt     #(SPAN-1)*SLOT-1
         mvdd    *ar2+, *ar3+            ; which leaves AR3 at the newest
 

@@ -68,12 +68,12 @@ TURN    .macro  step
 ; length - k, and AR1 the row 2 length - k.
 PASS    .macro  from, to, length, groups
         POINT   ar2, from               ; row 0 first, whose bins are real and need no table
-        POINT   ar4, from+2
-        POINT   ar3, from+4
-        POINT   ar5, from+6
-        POINT   ar6, to
-        POINT   ar7, to+length*groups
-        POINT   ar1, to+3*length*groups
+        BESIDE  ar4, ar2, 2
+        BESIDE  ar3, ar2, 4
+        BESIDE  ar5, ar2, 6
+        BESIDE  ar6, ar2, to-from
+        BESIDE  ar7, ar2, to+length*groups-from
+        BESIDE  ar1, ar2, to+3*length*groups-from
         stm     #BLOCK-1, ar0
         stm     #groups-1, brc
         rptbd   edges_done?-1

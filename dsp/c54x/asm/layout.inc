@@ -188,6 +188,12 @@ POINT   .macro  register, part
         mar     *+register(part)
         .endm
 
+; Likewise, from one that points `offset` words before that part. It is a word shorter.
+BESIDE  .macro  register, other, offset
+        mvmm    other, register
+        mar     *+register(offset)
+        .endm
+
 ; Points AR2 at the speaker model of the claim at AR6.
 SPEAKER_MODEL   .macro
         mvdk    *ar6, ar2

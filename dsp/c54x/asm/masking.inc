@@ -8,7 +8,7 @@ mask:   ld      @r_masking, a
         ld      @new_tone, a
         rc      aneq
         POINT   ar2, LOGS
-        POINT   ar3, masked_past
+        BESIDE  ar3, ar2, masked_past-LOGS
         ld      @masker_started, a
         cc      start_past, aeq
         mvdk    @last_band, brc

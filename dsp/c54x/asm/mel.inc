@@ -40,7 +40,7 @@ log_mel:
         dst     a, *ar3
         mvdk    @last_band, ar1
         POINT   ar7, POWERS
-        POINT   ar6, LOGS
+        BESIDE  ar6, ar7, LOGS-POWERS
         mvdk    @r_mel_weights, ar4
         mvdk    @r_mel_spans, ar5
         ld      #1, asm
@@ -78,15 +78,13 @@ band_summed:
         ld      *ar5+, b
 
         st      #14-15-MEL_SUM_SHIFT, @band_shift
-        rsbx    frct
         mpy     @r_bands, #MEL_LOW_Q3, a
-        sfta    a, -3
+        sfta    a, -4                   ; FRCT has doubled it
         add     a, a
         adds    @base, a
         add     #BAND_SUMS, a
         stlm    a, ar5                  ; at the low bands' sum
         stm     #1, brc
-        ssbx    frct
         rptb    sums_logged-1
         dld     *ar3, a
         mvmm    ar5, ar3

@@ -16,8 +16,8 @@ NOVELTY .macro  where
         .endm
 
 compare_sounds:
-        POINT   ar5, SCRAP              ; this frame's sound
-        POINT   ar2, history+slot_cepstra
+        POINT   ar5, SCRAP              ; this frame's sound, where AR5 stays
+        BESIDE  ar2, ar5, history+slot_cepstra-SCRAP
         mvmm    ar5, ar3
         rpt     #LOOP_CEPSTRA-1
         mvdd    *ar2+, *ar3+
@@ -31,7 +31,7 @@ compare_sounds:
         addm    #-1, @probe_wait
 
         LAST    @probe_count, *(brc)
-        POINT   ar3, probes
+        BESIDE  ar3, ar5, probes-SCRAP
         rptbd   compared-1
         mvmm    ar5, ar2
         ld      #0, b
@@ -61,7 +61,7 @@ compared:
 
 add_probe:
         st      #LOOP_STEP, @probe_wait
-        POINT   ar3, probes
+        BESIDE  ar3, ar5, probes-SCRAP
         mvdk    @next_probe, ar0
         cmpm    @probe_count, #LOOP_PROBES
         bcd     replace_probe, tc
@@ -73,10 +73,10 @@ add_probe:
 replace_probe:
         call    scale_novelty
         NOVELTY *ar3(SOUND)
-        POINT   ar6, probes_margin
+        BESIDE  ar6, ar5, probes_margin-SCRAP
         call    add_margin
 place_probe:
-        POINT   ar2, waiting_sound
+        BESIDE  ar2, ar5, waiting_sound-SCRAP
         rpt     #SOUND-1
         mvdd    *ar2+, *ar3+
         addm    #PROBE, @next_probe
@@ -85,7 +85,7 @@ place_probe:
         xc      2, tc
         st      #0, @next_probe
 keep_waiting:
-        POINT   ar3, waiting_sound
+        BESIDE  ar3, ar5, waiting_sound-SCRAP
         mvmm    ar5, ar2
         rpt     #SOUND-1
         mvdd    *ar2+, *ar3+
@@ -114,7 +114,7 @@ count_speech:
         dld     *ar2, a
         add     @mean_distance, -1, a
         dst     a, @total
-        POINT   ar2, probes+SOUND
+        mar     *+ar2(probes+SOUND-probes_margin)
         rptbd   probes_weighed-1
         stm     #PROBE, ar0
         NOVELTY *ar2+0

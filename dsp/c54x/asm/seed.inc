@@ -27,8 +27,8 @@ BOTH    .macro  sum, difference
         .endm
 
 seed:   POINT   ar2, near_half
-        POINT   ar3, zero
-        POINT   ar4, BOUNDS
+        BESIDE  ar3, ar2, zero-near_half
+        BESIDE  ar4, ar2, BOUNDS-near_half
         stm     #2, ar0
         stm     #GROUPS-1, brc
         rptbd   bounded-1
@@ -45,7 +45,7 @@ seed:   POINT   ar2, near_half
 bounded:
 
         POINT   ar5, BOUNDS
-        POINT   ar6, pass_shifts
+        BESIDE  ar6, ar5, pass_shifts-BOUNDS
         ld      #GROUPS-1, a
 fit_bounds:                             ; A is one less than their count
         stlm    a, brc
@@ -88,11 +88,11 @@ bounds_merged:
 first_transforms:
         START_PASS 0
         POINT   ar2, near_half          ; walks x0 x4 x2
-        POINT   ar4, near_half+4        ; walks x1 x5 x3
-        POINT   ar3, far_half
-        POINT   ar5, far_half+2*GROUPS
-        POINT   ar6, far_half+4*GROUPS
-        POINT   ar7, far_half+6*GROUPS
+        BESIDE  ar4, ar2, 4             ; walks x1 x5 x3
+        BESIDE  ar3, ar2, far_half-near_half
+        BESIDE  ar5, ar2, far_half+2*GROUPS-near_half
+        BESIDE  ar6, ar2, far_half+4*GROUPS-near_half
+        BESIDE  ar7, ar2, far_half+6*GROUPS-near_half
         stm     #6, ar0
         stm     #COS_45, t
         stm     #GROUPS-1, brc

@@ -177,6 +177,7 @@ follow_track:
         dadd    @kept, a
         dst     a, @kept                ; the error
         ld      @t_bin, 1, a
+        sub     #2*TONE_VOICED_BINS, a
         CLAMP   TONE_TIGHTEST_Q8, TONE_LOOSEST_Q8
         ld      a, b
         dsub    @kept, b
@@ -219,8 +220,16 @@ suspected:
         ld      #BEYOND_MENDING, 16, a
 known_tone:
         bc      follow_tone, alt
+        ld      @t_level, a
+        sub     @centre, a
+        sub     #TONE_DYING_Q8, a
+        ld      @t_age, b
+        sub     @one, b
+        min     b
         ld      @centre, a
         stl     a, @t_level
+        xc      2, bgt
+        addm    #-1, @t_age
         st      #TONE_LIFE, @t_life
 follow_tone:
         ld      @centre, a

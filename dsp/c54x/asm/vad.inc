@@ -70,7 +70,7 @@ detect: ld      @new_tone, b
         st      #-32768, @settled_level
 onset_passed:
 
-        POINT   ar2, history+slot_level
+        BESIDE  ar2, ar7, history+slot_level-MIDDLE
         stm     #SLOT, ar0
         stm     #SPAN-2, brc
         rptbd   quietest_found-1
@@ -133,7 +133,7 @@ pass_over:
         ld      @new_tone, a
         sub     #NEW_TONE-1, a
         min     b
-        POINT   ar6, MOVEMENT
+        BESIDE  ar6, ar7, MOVEMENT-MIDDLE
         ccd     add_margin, bgt
         ld      #-VAD_NOTE_Q9, a
         ld      @held, b
@@ -177,15 +177,15 @@ forget: POINT   ar3, speech_frames
         st      #-1, *ar3+
         st      #-32768, *ar3+
         st      #CMN_HEAD_START, *ar3
-        POINT   ar3, margins
+        mar     *+ar3(margins-cmn_frames)
         rpt     #waiting_sound-margins-1
         stl     a, *ar3+
         .if     NEURAL
-        POINT   ar3, embedding_sum
+        mar     *+ar3(embedding_sum-waiting_sound)
         rpt     #history-embedding_sum-1
         stl     a, *ar3+
         .else
-        POINT   ar3, cmn_mean
+        mar     *+ar3(cmn_mean-waiting_sound)
         mvdk    @r_usual, ar2
         rpt     @last_static
         mvdd    *ar2+, *ar3+
@@ -278,9 +278,10 @@ idle_counted:
         sub     @idle_frames, b
         dld     @likeness, a
         min     a
-        bcd     weigh_evidence, agt
-        cmpm    @shape_frames, #VAD_SHAPE_MEMORY
-        bcd     weigh_evidence, ntc
+        bc      weigh_evidence, agt
+        dld     @speech_frames, b
+        sub     #VAD_JUDGED, b
+        bcd     weigh_evidence, blt
         ld      @new_level, a
         sub     @voice_level, a
         sub     #VAD_LOUDER_Q8, a
@@ -293,11 +294,11 @@ weigh_evidence:
         min     a
         stl     a, @hangover
 
-        POINT   ar2, shape_frames
+        BESIDE  ar2, ar7, shape_frames-MIDDLE
         ld      #VAD_SHAPE_MEMORY, b
         call    count_share
-        POINT   ar4, NEWEST+slot_cepstra
-        POINT   ar5, shape
+        BESIDE  ar4, ar7, NEWEST+slot_cepstra-MIDDLE
+        BESIDE  ar5, ar7, shape-MIDDLE
         ssbx    frct
         stm     #VAD_SHAPE-1, brc
         rptbd   shape_followed-1
@@ -312,7 +313,7 @@ shape_followed:
         sub     #VAD_SHAPE, a
         stl     a, @last_fine
         mvmm    ar2, ar6
-        POINT   ar3, zero
+        BESIDE  ar3, ar7, zero-MIDDLE
         DISTANCE @last_fine, *ar3
         dst     b, @ripple
         mvmm    ar6, ar2
@@ -321,7 +322,7 @@ shape_followed:
         DISTANCE @last_fine, *ar3+
         dst     b, @flux
 
-        POINT   ar6, margins
+        BESIDE  ar6, ar7, margins-MIDDLE
         calld   add_margin
         dld     @contrast, a
         sub     @r_contrast_q8, a
@@ -331,8 +332,15 @@ shape_followed:
         sub     @r_breadth_q8, a
         mvmm    ar4, ar2
         DISTANCE #VAD_SHAPE, *ar5+
+        dst     b, @total
+        dld     @contrast, a
+        sub     @new_level, a
+        add     @noise_floor, a
+        sfta    a, 2                    ; from what the low bands gain
+        ld      #VAD_HIDDEN_Q9, b
+        min     a
         calld   add_margin
-        ld      b, a
+        dadd    @total, a
         sub     @r_variety_q9, a
         BALANCE flux, ripple, r_movement_q8
         call    add_margin

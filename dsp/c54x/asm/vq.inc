@@ -53,7 +53,7 @@ next_claim:
 gain:   dst     b, @total
         SPEAKER_MODEL
         POINT   ar3, VECTOR
-        POINT   ar5, SCRAP
+        BESIDE  ar5, ar3, SCRAP-VECTOR
         mpy     @half, a
         ld      a, 1, b
         adds    *ar2(vq_offsets), a

@@ -57,12 +57,13 @@ class _Track:
         below, above = frame.level_q8(self.bin - 1), frame.level_q8(self.bin + 1)
         lower, upper = below - self.below_q8, above - self.above_q8
         error = abs(upper - lower) + max(0, lower + upper, -lower - upper - C.TONE_DECAY_Q8)
-        tolerance = max(C.TONE_TIGHTEST_Q8, min(2 * self.bin, C.TONE_LOOSEST_Q8))
+        tolerance = max(C.TONE_TIGHTEST_Q8, min(2 * (self.bin - C.TONE_VOICED_BINS), C.TONE_LOOSEST_Q8))
         earned = C.TONE_STEADY if error < tolerance else 1
         self.evidence = min(self.evidence + earned, C.TONE_KNOWN) if error < 2 * tolerance else 0
         self.below_q8, self.above_q8 = below, above
 
         if self.evidence >= (C.TONE_SUSPECTED if self.life else C.TONE_KNOWN):
+            self.age -= self.age > 1 and frame.level_q8(self.bin) < self.level_q8 - C.TONE_DYING_Q8
             self.level_q8, self.life = frame.level_q8(self.bin), C.TONE_LIFE
         if self.life:
             return self._follow_tone(frame, phrase)

@@ -102,12 +102,12 @@ class _Vad:
         above, like_speech = newest.level - heard.voice, heard.like_speech
         heard.hangover = max(heard.hangover - 1, 0)
         heard.lull = min(heard.lull + 1, C.VAD_LULL) if like_speech and above <= -C.VAD_FAINT_Q8 else 0
-        established = heard.shape_frames == C.VAD_SHAPE_MEMORY
-        if established and not self.phrase:
+        if heard.shape_frames == C.VAD_SHAPE_MEMORY and not self.phrase:
             heard.idle = max(0, min(heard.idle + (1 if heard.hangover < C.VAD_HANGOVER_NEEDED else -1), 2 * C.VAD_IDLE))
         if heard.lull == C.VAD_LULL or not self._stands_out(newest, C.VAD_LOUD_Q8):
             return
-        if established and (not like_speech or heard.idle >= C.VAD_IDLE) and above > C.VAD_LOUDER_Q8:
+        doubtful = len(heard.scored) >= C.VAD_JUDGED and (not like_speech or heard.idle >= C.VAD_IDLE)
+        if doubtful and above > C.VAD_LOUDER_Q8:
             heard = self.heard = _Evidence()
         heard.hangover = min(heard.hangover + C.VAD_HANGOVER_EARNED, C.VAD_HANGOVER_LIMIT)
         heard.shape_frames = min(heard.shape_frames + 1, C.VAD_SHAPE_MEMORY)
@@ -115,10 +115,11 @@ class _Vad:
         broad, fine = newest.cepstra[: C.VAD_SHAPE], newest.cepstra[C.VAD_SHAPE :]
         heard.shape = follow(heard.shape, broad, heard.shape_frames)
         ripple, flux = np.abs(fine).sum(), np.abs(fine - previous.cepstra[C.VAD_SHAPE :]).sum()
+        hidden = self._contrast(newest) - (newest.level - self.floor)
         margins = (
             self._contrast(newest) - limits["contrast_q8"],
             newest.level - newest.strongest - limits["breadth_q8"],
-            np.abs(broad - heard.shape).sum() - limits["variety_q9"],
+            np.abs(broad - heard.shape).sum() + min(4 * hidden, C.VAD_HIDDEN_Q9) - limits["variety_q9"],
             flux - floored(ripple * limits["movement_q8"], 8),
             ripple - floored(flux * limits["grain_q8"], 8),
         )

@@ -10,7 +10,7 @@ from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 import vox54
-from tests.support.signals import extremes, generated
+from tests.support.signals import NOT_VOICE, extremes, generated, not_voice
 from tools.assets.assemble import assemble_image
 from vox54.core import native
 from vox54.systems.system import System
@@ -88,6 +88,24 @@ def test_on_several_claims_and_speech_longer_than_an_accumulator(plan_of, reader
 @pytest.mark.parametrize("name", extremes())
 def test_on_silence_and_full_scale(plans, name):
     assert [compare(Kernels(plan), extremes(16000)[name]).mismatches for plan in plans] == [{}] * 4
+
+
+@pytest.mark.parametrize("name", NOT_VOICE)
+@pytest.mark.parametrize("phrase", [False, True])
+def test_on_what_is_not_voice(demo, name, phrase):
+    samples = not_voice(vox54.load(demo / "test/john/1.ogg", to_rate=12000), 12000, name)
+    assert compare(Kernels(invented(C5416, System.named("vq", phrase), 2)), samples).mismatches == {}
+
+
+def test_the_network_forgets_a_false_start(demo):
+    samples = not_voice(vox54.load(demo / "test/john/1.ogg", to_rate=12000)[:24000], 12000, "between noises")
+    found = compare(Kernels(invented(C5416, System.named("neural"))), samples[:72000])
+    assert (found.mismatches, found.words["score"]) == ({}, 4)
+
+
+def test_the_worst_frame_of_vq_is_within_its_budget(plan_of, attempts):
+    found = compare(Kernels(plan_of(C5416, "a")), vox54.load(attempts[0], to_rate=12000))
+    assert sum(found.worst_frame.values()) <= 33_000
 
 
 @given(generated(), st.integers(0, 3), st.integers(0, 99))
@@ -206,14 +224,15 @@ def test_a_refused_start_lets_nobody_in(recipe_file, board, fault):
     verifier = kernels.verifier - 128 * (fault == "misaligned")
     assert kernels.call("start", verifier, kernels.recipe, kernels.claims, 1) == 0
 
-    before = kernels.machine.data[kernels.claims :].copy()
+    all_but_the_stack = slice(kernels.claims, kernels.resampler + 128)
+    before = kernels.machine.data[all_but_the_stack].copy()
     kernels.call("listen", verifier, kernels.chunk, 1000)
     results = [
         kernels.call(name, verifier, kernels.claims)
         for name in ("decide", "score_q10", "speech_frames", "heard_enough")
     ]
     assert results == [1, -32768, 0, 0]
-    np.testing.assert_array_equal(kernels.machine.data[kernels.claims :], before)
+    np.testing.assert_array_equal(kernels.machine.data[all_but_the_stack], before)
 
 
 @each_board
