@@ -47,9 +47,9 @@ typedef struct {
 } vox54_track;
 
 typedef struct {
-    vox54_track tracks[VOX54_TONES];
     fx_long rate;
     int phrase;
+    vox54_track tracks[VOX54_TONES];
 } vox54_tones;
 
 typedef struct {

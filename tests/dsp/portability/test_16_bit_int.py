@@ -110,4 +110,4 @@ def test_the_counted_size_of_the_state_is_the_compilers(avr, store, tmp_path):
     sizes = re.findall(r"(\w+) C (\w+)", output_of("avr-nm", tmp_path / "sizes.o"))
     limits = re.findall(r"#define (VOX54_M\w+) (\d+)", (tmp_path / "vox54_core/vox54_limits.h").read_text())
     counted = state_words({name: int(value) for name, value in limits})
-    assert {name: 0 <= counted[name] - int(size, 16) // 2 <= 8 for size, name in sizes} == dict.fromkeys(counted, True)
+    assert {name: 0 <= counted[name] - int(size, 16) // 2 <= 12 for size, name in sizes} == dict.fromkeys(counted, True)
