@@ -42,7 +42,7 @@ VOX54_API int vox54_start(vox54_verifier *verifier, const vox54_recipe *recipe, 
 
     vox54_start_analyser(&verifier->analyser);
     vox54_start_tones(&verifier->tones, recipe);
-    vox54_start_vad(&verifier->vad);
+    vox54_start_vad(&verifier->vad, recipe);
     vox54_start_shifted_deltas(verifier->past_deltas, &recipe->extras.sdc);
     verifier->history.filled = 0;
     verifier->claims = claims;

@@ -35,8 +35,9 @@ static void start_afresh(vox54_vad *vad)
     vad->false_start = 1;
 }
 
-VOX54_API void vox54_start_vad(vox54_vad *vad)
+VOX54_API void vox54_start_vad(vox54_vad *vad, const vox54_recipe *recipe)
 {
+    vad->phrase = recipe->phrase;
     vad->floor_q8 = vad->low_floor_q8 = FX_WORD_MAX;
     vad->settled_q8 = FX_WORD_MIN;
     vad->spoilt = vad->held = vad->peak_q8 = 0;
@@ -78,14 +79,16 @@ static void track_peak(vox54_vad *vad, const vox54_history *history)
         vad->peak_q8 = next_peak(vad->peak_q8, history->frames[t].level_q8);
 }
 
-/* How far a frame is above the floor. In hiss, such as rain, a voice stands out better in the low bands. */
+/* How far a frame is above the floor. In hiss, such as rain, a voice stands out better in the low bands. But so does a
+ * faint rumble, so the whole must rise too. A phrase needs few frames and is spoilt by stray ones, so does without. */
 static fx_long contrast_q8(const vox54_vad *vad, const vox54_frame *frame)
 {
     fx_long whole_q8 = (fx_long)frame->level_q8 - vad->floor_q8;
+    fx_long low_q8 = (fx_long)frame->low_q8 - vad->low_floor_q8 - VOX54_DB_Q8;
 
-    if ((fx_long)vad->floor_q8 - vad->low_floor_q8 < VOX54_VAD_HISS_Q8)
+    if (vad->phrase || (fx_long)vad->floor_q8 - vad->low_floor_q8 < VOX54_VAD_HISS_Q8)
         return whole_q8;
-    return fx_greater(whole_q8, (fx_long)frame->low_q8 - vad->low_floor_q8 - VOX54_DB_Q8);
+    return fx_greater(whole_q8, fx_lesser(low_q8, 3 * whole_q8));
 }
 
 static int stands_out(const vox54_vad *vad, const vox54_frame *frame, fx_long by_q8)
@@ -145,7 +148,7 @@ static void hear_newest(vox54_vad *vad, const vox54_recipe *recipe, const vox54_
     if (vad->hangover > 0)
         vad->hangover--;
     vad->lull = like_speech && above_voice_q8 <= -VOX54_VAD_FAINT_Q8 ? counted(vad->lull, 1, VOX54_VAD_LULL) : 0;
-    if (vad->shape_frames == VOX54_VAD_SHAPE_MEMORY && !recipe->phrase) /* the takes of a phrase are sparse by right */
+    if (vad->shape_frames == VOX54_VAD_SHAPE_MEMORY && !vad->phrase) /* the takes of a phrase are sparse by right */
         vad->idle = counted(vad->idle, vad->hangover < VOX54_VAD_HANGOVER_NEEDED ? 1 : -1, 2 * VOX54_VAD_IDLE);
     if (vad->lull == VOX54_VAD_LULL || !stands_out(vad, newest, VOX54_VAD_LOUD_Q8))
         return;

@@ -65,7 +65,7 @@ FX_INLINE void vox54_add_margin(fx_long *sum, fx_long margin)
     *sum = fx_limit(*sum + margin, VOX54_VAD_MARGIN_LIMIT);
 }
 
-VOX54_API void vox54_start_vad(vox54_vad *vad);
+VOX54_API void vox54_start_vad(vox54_vad *vad, const vox54_recipe *recipe);
 VOX54_API int vox54_run_vad(vox54_vad *vad, const vox54_recipe *recipe, const vox54_history *history, fx_long scored);
 VOX54_API int vox54_sounds_like_speech(const vox54_vad *vad);
 

@@ -89,6 +89,7 @@ typedef struct {
     int spoilt; /* a bit for each frame of the history that holds a tone or a click */
     int held;   /* frames for which they have held the hangover */
     int false_start;
+    int phrase;
     fx_long contrast, breadth, variety, movement, grain; /* summed margins over the limits */
 } vox54_vad;
 

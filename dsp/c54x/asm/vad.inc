@@ -154,12 +154,18 @@ stands_out:
         ld      @noise_floor, b
         sub     @low_floor, b
         sub     #VAD_HISS_Q8, b
-        bcd     contrast_found, blt
         ld      *ar2, a
+        bcd     contrast_found, blt
         sub     @noise_floor, a
+        ld      @r_phrase, b
+        bc      contrast_found, bneq
+        dst     a, @contrast
+        add     a, 1, a
         ld      *ar2(slot_low), b
         sub     @low_floor, b
         sub     #DB_Q8, b
+        min     b
+        dld     @contrast, a
         max     a
 contrast_found:
         dst     a, @contrast

@@ -86,7 +86,8 @@ class _Vad:
 
     def _contrast(self, frame: Frame) -> int:
         whole, low = frame.level - self.floor, frame.low - self.low_floor - C.DB_Q8
-        return max(whole, low) if self.floor - self.low_floor >= C.VAD_HISS_Q8 else whole
+        in_hiss = not self.phrase and self.floor - self.low_floor >= C.VAD_HISS_Q8
+        return max(whole, min(low, 3 * whole)) if in_hiss else whole
 
     def _stands_out(self, frame: Frame, by: int) -> bool:
         return self._contrast(frame) > by and frame.level > self.peak - C.VAD_RANGE_Q8
