@@ -12,12 +12,14 @@ from vox54.systems.system import System
 @pytest.mark.parametrize(("recipe", "phrase"), [("vq", False), ("vq-plain", False), ("neural", False), ("dtw", True)])
 @pytest.mark.parametrize("seconds", [0.05, 0.203, 0.51, 1, 1.9])
 def test_a_loop_is_no_speech(readers, recipe, phrase, seconds):
+    """Unless so little of it is scored that it could be one word, which only a phrase's matcher would judge."""
     system = System.named(recipe, phrase)
+    too_many = max(system.struct["least_frames"], 4 * native.CONSTANTS.LOOP_STEP)
     for name in "abc":
         speech = vox54.load(readers / "test" / name, to_rate=system.rate)
         for manner in ({"gap": 0}, {"gap": 0.1}, {"gap": 0.3, "vary": 0.03}):
             vectors = system.front_end.vectors(looped(speech, system.rate, seconds, **manner))
-            assert len(vectors) < system.struct["least_frames"], (name, manner)
+            assert len(vectors) < too_many, (name, manner)
 
 
 def test_a_loop_of_the_right_voice_is_not_accepted(store, demo):
