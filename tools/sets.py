@@ -29,6 +29,8 @@ PHRASE_FOLDERS = [enroll for enroll, _ in PHRASES.values()], [test for _, test i
 # The one-microphone trials use these rooms and this noise, so no recording of them is trained on.
 HELD_OUT = "college-house-living-room", "colonial-bedroom", "rain"
 
+CORPORA = "libri", "ocean", "an4"  # how the names of the background's speakers begin
+
 sys.path.append(str(SHARED))
 
 
@@ -53,6 +55,24 @@ def augmentation_files() -> tuple[list[Path], list[Path]]:
     """The rooms and the noises that may augment the speech on which backgrounds are trained."""
     rooms, noises = ([path for path in paths if not path.name.startswith(HELD_OUT)] for paths in rooms_and_noises())
     return rooms, noises
+
+
+@cache
+def set_aside() -> dict[str, list[str]]:
+    """The background's speakers on whom margins are fitted, by corpus. No cohort, or model that is tried on them, has them.
+
+    Those who read two chapters come first among the readers. They and the other corpora's are those whom the network of
+    `neural` was not trained on.
+    """
+    seconds = {
+        folder.name: [soundfile.info(clip).duration for clip in folder.iterdir()]
+        for folder in sorted((SPEECH / "background").iterdir())
+    }
+    readers = [name for name in seconds if name.startswith(CORPORA[0])]
+    chosen = [name for name in readers if sum(length > 4 for length in seconds[name]) > 1]
+    chosen += [name for name in readers if name not in chosen and sum(seconds[name]) > 10][::4]
+    chosen += [name for name in seconds if name not in readers and seconds[name][0] > 20][::8]
+    return {corpus: [name for name in chosen if name.startswith(corpus)] for corpus in CORPORA}
 
 
 def trial_sets(folder: Path) -> Folders:
