@@ -30,6 +30,9 @@ findings: .venv/has-vox54
 error-rates: .venv/has-vox54
 	"$(BIN)/python" -m tools.figures.error_rates
 
+hard-sites: .venv/has-vox54
+	"$(BIN)/python" -m tools.figures.hard_sites
+
 card: .venv/has-vox54
 	"$(BIN)/python" -m tools.figures.neural
 
@@ -47,6 +50,12 @@ compatibility: .venv/has-vox54
 
 background: .venv/has-vox54
 	"$(BIN)/python" -m tools.training.backgrounds $(RECIPES)
+
+margins: .venv/has-vox54
+	"$(BIN)/python" -m tools.training.margins $(WORDS)
+
+cohort: .venv/has-vox54
+	"$(BIN)/python" -m tools.assets.make_cohort
 
 neural: .venv/has-train
 	"$(BIN)/python" -m tools.training.neural.command $(ARGS)
@@ -68,4 +77,4 @@ images: binutils
 	"$(BIN)/pip" install --quiet --editable ".[$*]"
 	touch $@
 
-.PHONY: demo door test lint error-rates findings card compatibility bench link c54x background neural binutils images
+.PHONY: demo door test lint error-rates hard-sites findings card compatibility bench link c54x background margins cohort neural binutils images
