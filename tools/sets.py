@@ -59,7 +59,7 @@ def augmentation_files() -> tuple[list[Path], list[Path]]:
 
 @cache
 def set_aside() -> dict[str, list[str]]:
-    """The background's speakers on whom margins are fitted, by corpus. No cohort, or model that is tried on them, has them.
+    """The background's speakers on whom margins are fitted, by corpus. None is in the cohort.
 
     Those who read two chapters come first among the readers. They and the other corpora's are those whom the network of
     `neural` was not trained on.

@@ -20,6 +20,7 @@ from vox54.storage.people import Calibration, Enrolment
 from vox54.store import Store
 from vox54.training.codebooks import distortion, lbg
 from vox54.verification.identification import Identification
+from vox54.verification.validation import Quality
 from vox54.verification.verifier import Result, Verifier
 
 if TYPE_CHECKING:
@@ -69,6 +70,7 @@ __all__ = [
     "NotEnoughSpeechError",
     "Pipe",
     "Profile",
+    "Quality",
     "Result",
     "Run",
     "Server",

@@ -18,8 +18,7 @@ from vox54.matchers.gamma import Gamma
 from vox54.reference.ideal import lpc
 from vox54.systems.recipes import read_recipe
 from vox54.systems.system import System
-from vox54.thresholds.simulated_sites import impostors_at_simulated_sites
-from vox54.verification.groups import enrol_all
+from vox54.verification.speakers import Speaker, without_threshold
 
 CEPSTRA, BLOCKS, ORDER = 18, 7, 3
 SHIFTED = {"streams": ["sdc"], "sdc": f"{CEPSTRA}-2-3-{BLOCKS}", "loudness": False}
@@ -56,15 +55,14 @@ def along_the_tracks(runner: StudyRunner, enroll: Path, test: Path) -> Evaluatio
         lambda x: to_words(((predicted(shifted.vectors(x)) - mean) * scale).clip(-FEATURE_LIMIT, FEATURE_LIMIT)),
     )
     system, claimed = System(recipe, Gamma.learn(tracks, corpus)), runner.people_in(enroll)
-    system.front_end = tracks
-    system = System(recipe, {**system.background, **impostors_at_simulated_sites(system, corpus)})
 
     def read(clip: Path) -> Words:
         return runner.read(clip, system.rate)
 
-    enrolled = enrol_all(
-        system,
-        list(claimed),
-        lambda name: [segment for clip in claimed[name] for segment in tracks.segments(read(clip))],
-    )
+    def speaker(name: str) -> Speaker:
+        """Only their scores are wanted, so their threshold accepts nobody."""
+        model = system.matcher.train([segment for clip in claimed[name] for segment in tracks.segments(read(clip))])
+        return without_threshold(name, system, model.parameters)
+
+    enrolled = list(map(speaker, claimed))
     return run_trials(enrolled, runner.people_in(test), lambda clip: tracks.vectors(read(clip)))

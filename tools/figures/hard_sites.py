@@ -173,7 +173,9 @@ def loops() -> Figures:
     free, spoken = read_folder(READ / "test-5s", RATE), read_folder(PHRASES["options"][1], RATE)
 
     def looped(clip: Words, seconds: float) -> Words:
-        loop = script.looped(soxr.resample(clip / 32768, 1, rng.uniform(0.8, 1.25)), seconds, round(6 / (seconds + 0.1)))
+        loop = script.looped(
+            soxr.resample(clip / 32768, 1, rng.uniform(0.8, 1.25)), seconds, round(6 / (seconds + 0.1))
+        )
         return script.words(loop / np.abs(loop).max() * 10 ** rng.uniform(-1.5, 0))
 
     def cells(recipe: str) -> list[str]:
@@ -203,7 +205,9 @@ def good_enrolments() -> Figures:
     rows = []
     for label, (phrase, folders) in groups.items():
         people = [clips for folder in folders for clips in recordings.speakers_in(folder).values()]
-        rows.append([label, len(people), sum(each(partial(is_refused, System.named("vq", phrase)), people, "Checking"))])
+        rows.append(
+            [label, len(people), sum(each(partial(is_refused, System.named("vq", phrase)), people, "Checking"))]
+        )
     return {"good": Table.of(["Enrolments", "Tried", "Refused"], rows)}
 
 
@@ -214,7 +218,9 @@ def speech_in_noise() -> Figures:
     def cell(system: System, path: Path) -> str:
         noise, least = recordings.read(path, system.rate), system.struct["least_frames"]
         clips = [clip for clips in read_folder(READ / "test-5s", system.rate) for clip in clips]
-        return percent(np.mean([len(system.front_end.vectors(with_noise(c, noise, NOISE_SNR_DB))) < least for c in clips]))
+        return percent(
+            np.mean([len(system.front_end.vectors(with_noise(c, noise, NOISE_SNR_DB))) < least for c in clips])
+        )
 
     rows = ([*quoted(recipe), *(cell(System.named(recipe), path) for path in noises)] for recipe in MAIN)
     return {"no_speech": Table.of(["Recipe", *(path.stem for path in noises)], rows), "snr_db": NOISE_SNR_DB}

@@ -15,7 +15,7 @@ from vox54.base.parallel import each
 from vox54.evaluation.trials import people_in
 from vox54.systems.system import System
 from vox54.thresholds.calibration import DEFAULT_FALSE_ACCEPTS
-from vox54.verification.enrolment import enrol
+from vox54.verification.enrolment import enrol, hear
 from vox54.verification.groups import Group
 from vox54.verification.identification import against, identification
 from vox54.verification.speakers import Enrolled, Speaker
@@ -58,18 +58,15 @@ class Site:
 
     def __init__(self, enroll: Path, test: Path, recipe: str = "vq", phrase: bool = False) -> None:
         self._system, tested = System.named(recipe, phrase), people_in(test)
-        self._enrolled = [
-            enrol(
-                name,
-                self._system,
-                [segment for samples in clips for segment in self._system.front_end.segments(samples)],
-            )
-            for name, clips in zip(people_in(enroll), read_folder(enroll, self._system.rate), strict=True)
-        ]
+        people = list(zip(people_in(enroll), read_folder(enroll, self._system.rate), strict=True))
+        self._enrolled = each(lambda person: self._enrol(*person), people, "Enrolling")
         self._clips = [samples for clips in read_folder(test, self._system.rate) for samples in clips]
         names = [person.speaker.name for person in self._enrolled]
         self._actual = np.array([names.index(name) for name, clips in tested.items() for _ in clips])
         self._everyone = cache(lambda seconds: self._try_clips([person.speaker for person in self._enrolled], seconds))
+
+    def _enrol(self, name: str, clips: list[Words]) -> Enrolled:
+        return enrol(name, self._system, [hear(self._system, samples, self._system.rate) for samples in clips])
 
     def _try_clips(self, speakers: list[Speaker], seconds: float | None) -> list[list[Result]]:
         end = None if seconds is None else round(seconds * self._system.rate)

@@ -1,13 +1,12 @@
 """Fits the margins of the built-in recipes' thresholds, and writes them into their backgrounds.
 
 WORDS is a folder of people saying the same words, for the margins of phrases: a subfolder for each word, and in that a
-subfolder of takes for each person. Each recipe is tried with a background that was trained without the people set aside.
+subfolder of takes for each person. Each recipe is tried with a background trained without the people set aside.
 """
 
 import json
 import tempfile
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -19,17 +18,16 @@ from scipy.special import expit
 
 from tools.recipes import RECIPES, needs_phrase
 from tools.sets import ROOT, SPEECH, augmentation_files, set_aside
-from tools.tables import Table, error_pair
+from tools.tables import error_pair
 from tools.training.simulated_sites import RATE, Sites
 from vox54.audio import recordings
 from vox54.base.arrays import Array, Arrays, Words, unpack
-from vox54.base.errors import Vox54Error
 from vox54.base.parallel import each
 from vox54.recipes.recipe import Recipe
 from vox54.systems.recipes import read_recipe
-from vox54.systems.system import System
+from vox54.systems.system import MARGINS, System
 from vox54.thresholds import calibration
-from vox54.thresholds.prior import UNHEARD_QUANTILE, Measurement, margins_name, measure, with_margins
+from vox54.thresholds.prior import UNHEARD_QUANTILE, Measurement, measure, with_margins
 from vox54.thresholds.site import Site, cohort_at
 from vox54.thresholds.site_estimation import site_of
 from vox54.training.corpus import Corpus
@@ -81,7 +79,11 @@ def trials_at(sites: Sites, systems: Sequence[System], number: int) -> list[list
     def under(system: System) -> list[Trials]:
         front_end, recipe, found = system.front_end, system.recipe, []
         members = {n: [s for x in heard(system.rate, n, 0) for s in front_end.segments(x)] for n in range(len(people))}
-        members = {n: s for n, s in members.items() if recipe.seconds(sum(map(len, s))) >= recipe.vad.durations.needed and len(s) >= NEEDED_TAKES}
+        members = {
+            n: s
+            for n, s in members.items()
+            if recipe.seconds(sum(map(len, s))) >= recipe.vad.durations.needed and len(s) >= NEEDED_TAKES
+        }
         trained = system.matcher.train_jointly(list(members.values())) if members else []
         models = [system.model(model.parameters) for model in trained]
         attempts = [(n, front_end.vectors(x)) for n in range(len(people)) for x in heard(system.rate, n, 1)]
@@ -105,7 +107,11 @@ def fit(trials: Sequence[Trials]) -> Array:
     terms = np.array([t.measurement.terms for t in trials]) / unit
     excesses = [(t.impostors - t.measurement.mean) / unit for t in trials]
     rows = np.repeat(np.arange(len(trials)), [len(e) for e in excesses])
-    excess, weights, rate = np.concatenate(excesses), 1 / np.bincount(rows)[rows] / len(trials), calibration.DEFAULT_FALSE_ACCEPTS
+    excess, weights, rate = (
+        np.concatenate(excesses),
+        1 / np.bincount(rows)[rows] / len(trials),
+        calibration.DEFAULT_FALSE_ACCEPTS,
+    )
     scales = np.sqrt(np.mean(terms**2, 0)) + 1e-3
 
     def loss(margin: Array) -> tuple[float, Array]:
@@ -127,7 +133,7 @@ def error_rates(trials: Sequence[Trials], margins: Array) -> str:
         mean, std = with_margins(measurement, margins)
         threshold = mean + std * UNHEARD_QUANTILE
         rates.append((np.mean(impostors > threshold), np.mean(own <= threshold) if len(own) else 1))
-    return error_pair(*100 * np.mean(rates, 0))
+    return error_pair(*100 * np.mean(np.array(rates), 0))
 
 
 def run_trials(sites: Sites, systems: Sequence[System], count: int = SITES) -> list[list[Trials]]:
@@ -154,9 +160,12 @@ def main(words: Path, names: Sequence[str], work: Path) -> None:
 
 def _keep(recipe: Recipe, margins: Array) -> None:
     """The background of a matcher that needs none holds only its settings and its margins."""
-    assert (path := recipe.background)
-    arrays = unpack(path.read_bytes(), str(path)) if path.exists() else {"settings": json.dumps(recipe.settings())}
-    np.savez_compressed(path, allow_pickle=False, **{**arrays, margins_name(recipe.phrase): margins})
+    path = recipe.background
+    assert path
+    arrays = (
+        unpack(path.read_bytes(), str(path)) if path.exists() else {"settings": np.array(json.dumps(recipe.settings()))}
+    )
+    np.savez_compressed(path, allow_pickle=False, **{**arrays, MARGINS[recipe.phrase]: margins})
 
 
 if __name__ == "__main__":

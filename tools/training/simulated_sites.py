@@ -70,7 +70,9 @@ class Sites:
             return np.concatenate(sorted(clips, key=len))
 
         takes = {
-            word.name: {name: [recordings.read(c, RATE) for c in clips] for name, clips in recordings.speakers_in(word).items()}
+            word.name: {
+                name: [recordings.read(c, RATE) for c in clips] for name, clips in recordings.speakers_in(word).items()
+            }
             for word in sorted(words.iterdir())
         }
         rooms, noises = ([recordings.read(path, RATE) for path in paths] for paths in augmentation_files())
@@ -111,7 +113,9 @@ class Sites:
         chosen = [self.words[word] for word in rng.choice(list(self.words), rng.choice([1, 2, 2, 3]), replace=False)]
         enrolled, people = rng.choice(TAKES), []
         for name in sorted(set.intersection(*map(set, chosen))):
-            takes = [_padded(np.concatenate(words), rng) for words in zip(*(word[name] for word in chosen), strict=False)]
+            takes = [
+                _padded(np.concatenate(words), rng) for words in zip(*(word[name] for word in chosen), strict=False)
+            ]
             people.append(Person(takes[:enrolled] if len(takes) > enrolled else [], takes[enrolled:] or takes))
         return people
 

@@ -11,7 +11,7 @@ import numpy as np
 import soxr
 
 from vox54.audio.decoders import DECODERS, RATES, decoded, require_duration
-from vox54.base.arguments import PathLike, require_range
+from vox54.base.arguments import PathLike, require_range, whole_number
 from vox54.base.arrays import Array, Words, checked_words, to_words
 from vox54.base.errors import Vox54Error
 from vox54.recipes.analysis import Analysis
@@ -142,7 +142,7 @@ def load(audio: Audio, *, to_rate: int = Analysis.rate, rate: int | None = None)
 
     `rate` is the rate of an int16 array or of a .raw, .pcm or .dat file.
     """
-    require_range("to_rate", to_rate, *RATES)
+    to_rate = whole_number("to_rate", to_rate, *RATES)
     parts, count = [], 0
     for source in find(audio):
         parts.append(read(source, to_rate, rate))

@@ -79,7 +79,11 @@ def enroll(
         line = (
             f"Enrolled {done.name} on {done.speech_seconds:.1f} s of speech ({done.needed_seconds} s needed{advice})."
         )
-    lines = [line, *(f"{done.name} and {other} sound alike, and may pass as each other." for other in done.sounds_like)]
+    lines = [
+        line,
+        done.quality.summary(),
+        *(f"{done.name} and {other} sound alike, and may pass as each other." for other in done.sounds_like),
+    ]
     if done.site_voices:
         lines.append(f"The threshold allows for the site. Site voices: {done.site_voices}.")
     if done.carried_over:

@@ -14,10 +14,9 @@ from vox54.base.errors import Vox54Error
 from vox54.base.names import canonical
 from vox54.base.parallel import each
 from vox54.evaluation.results import Results
-from vox54.frontend.front_end import Segments
 from vox54.recipes.files import DEFAULT
 from vox54.systems.system import System
-from vox54.verification.enrolment import read_segments
+from vox54.verification.enrolment import hear
 from vox54.verification.groups import enrol_all
 from vox54.verification.speakers import Speaker
 from vox54.verification.verifier import decide
@@ -66,11 +65,7 @@ def require_trials(claimed: Clips, tested: Clips, enroll: PathLike, test: PathLi
 
 def enrol_people(system: System, people: Clips, rate: int | None = None) -> list[Speaker]:
     """Each person enrolled on their clips, as in a new store. `rate`, in Hz, is that of files with no header."""
-
-    def segments_of(name: str) -> Segments:
-        return [segment for clip in people[name] for segment in read_segments(system, clip, rate)]
-
-    return enrol_all(system, list(people), segments_of)
+    return enrol_all(system, list(people), lambda name: [hear(system, clip, rate) for clip in people[name]])
 
 
 def run_trials(speakers: Sequence[Speaker], tested: Clips, vectors_of: Callable[[Path], Words]) -> Evaluation:

@@ -27,13 +27,6 @@ class SpeakerModel(NamedTuple):
     ideal: Arrays  # the same before they were rounded
 
 
-class ImpostorDistribution(NamedTuple):
-    """The mean and the standard deviation of impostors' scores on one speaker model."""
-
-    mean: float
-    std: float
-
-
 @dataclass(frozen=True)
 class NoSettings:
     """A matcher's settings are a frozen dataclass that gives each a default, and checks them as it is made."""
@@ -65,11 +58,6 @@ class Matcher(ABC):
         """Trains the matcher's part of a background."""
         return {}
 
-    @classmethod
-    def simulates_sites(cls, recipe: Recipe) -> bool:
-        """Whether its background must learn what impostors score, from trials at simulated sites."""
-        return False
-
     def shared_struct(self) -> Struct | None:
         """Its part of the background in C, which vox54_recipe.shared points to."""
         return None
@@ -92,10 +80,6 @@ class Matcher(ABC):
     def train_jointly(self, people: Sequence[Segments]) -> list[SpeakerModel]:
         """Trains everyone's models. A matcher with a `joint_limit` makes each depend on all the people."""
         return [self.train(segments) for segments in people]
-
-    @abstractmethod
-    def expected_impostors(self, segments: Segments, model: SpeakerModel) -> ImpostorDistribution:
-        """What impostors at the same microphone may score, before any has been heard. They know any phrase."""
 
     @abstractmethod
     def parameters_struct(self, parameters: Arrays) -> Struct:

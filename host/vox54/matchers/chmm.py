@@ -50,7 +50,6 @@ class Chmm(GmmUbm):
     """The parameters are the layer `gaussians`, state by state, and the HMM's probabilities as Q10 logs in bits."""
 
     Settings = ChmmSettings
-    phrase_std_gain = 5
 
     @classmethod
     def fit_ubm(cls, front_end: FrontEnd, corpus: Corpus) -> tuple[Mixture, Arrays]:

@@ -12,16 +12,13 @@ from vox54.core.native import CONSTANTS as C
 from vox54.core.native import LIMITS
 from vox54.core.structs import Struct
 from vox54.frontend.front_end import Segments, Workspace
-from vox54.matchers.base import ImpostorDistribution, SpeakerModel
+from vox54.matchers.base import SpeakerModel
 from vox54.matchers.codebook import CodebookUbm
 from vox54.reference import bit_true
 from vox54.reference.operators import divide, floored, rounded
 
 SLACK: int = C.DTW_SLACK  # frames at either end of a take that a warp may skip
 MOST_FRAMES = LIMITS["cells"]  # of all the takes kept
-
-IMPOSTOR_MEAN, IMPOSTOR_STD = 0.6, 0.12  # against three takes
-GROWTH = 0.08  # the power of the number of takes with which both grow, as an impostor has more to choose from
 
 
 def warps(costs: Array, lengths: Array, barred: float) -> Iterator[tuple[float, float]]:
@@ -60,11 +57,6 @@ class Dtw(CodebookUbm):
         layer = Layer(-2 * frames / 256, np.sum(frames**2, 1) / 256)
         lengths = {"lengths": np.array([len(take) for take in takes], np.int16)}
         return SpeakerModel(lengths | layer.rounded().arrays("frames"), lengths | layer.arrays("frames"))
-
-    def expected_impostors(self, segments: Segments, model: SpeakerModel) -> ImpostorDistribution:
-        """It depends only on the number of takes."""
-        growth = (len(model.parameters["lengths"]) / 3) ** GROWTH
-        return ImpostorDistribution(growth * IMPOSTOR_MEAN, growth * IMPOSTOR_STD)
 
     def parameters_struct(self, parameters: Arrays) -> Struct:
         """Packs the takes and their lengths into a vox54_dtw_voice."""

@@ -7,7 +7,6 @@ import math
 from abc import abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar
 
 import numpy as np
 
@@ -17,13 +16,11 @@ from vox54.core.layers import Layer, is_layer
 from vox54.core.native import LIMITS
 from vox54.core.structs import Struct
 from vox54.frontend.front_end import FrontEnd, Segments, Workspace
-from vox54.matchers.base import ImpostorDistribution, Matcher, SpeakerModel
-from vox54.recipes.recipe import Recipe
+from vox54.matchers.base import Matcher, SpeakerModel
 from vox54.reference import bit_true
 from vox54.reference.operators import divide, log_sum_q10, rounded
 from vox54.training import nap
 from vox54.training.corpus import Corpus
-from vox54.training.degradation import degradation
 from vox54.training.densities import Family, Gaussian
 from vox54.training.mixtures import Mixture, softmax
 
@@ -31,11 +28,6 @@ RELEVANCE = 10  # a density moves half way once it has this many frames
 COPIES = 4  # of each excerpt of background speech
 UBM_FRAMES = 120_000  # at most
 SPEAKER_FRAMES = 60_000
-
-SIMULATED_SECONDS = 12  # of speech, in a usual enrolment at a simulated site
-GROWTH = 0.25  # the power of the speech enrolled with which impostors' standard deviation grows
-FALL = 2  # times that growth, by which their mean falls
-PHRASE_MEAN = 0.8  # standard deviations
 
 
 def thinned(segments: Segments) -> Segments:
@@ -60,7 +52,6 @@ class GmmUbm(Matcher):
     needs_background = True
     c_kernels = ("mixture.c",)
     size_setting = "mixtures", 1
-    phrase_std_gain: ClassVar = 4.2  # on impostors' standard deviation, for a model of three takes of a phrase
 
     @classmethod
     @abstractmethod
@@ -83,11 +74,6 @@ class GmmUbm(Matcher):
             **ubm.rounded().arrays("densities"),
             **in_bytes("channels", nap.principal(nap.within_speaker(speakers))[1]),
         }
-
-    @classmethod
-    def simulates_sites(cls, recipe: Recipe) -> bool:
-        """Its scores have no Z-norm, so what impostors score is always measured at simulated sites."""
-        return True
 
     @property
     def family(self) -> Family:
@@ -123,16 +109,6 @@ class GmmUbm(Matcher):
         own, ubm, width = self.ubm.moved(self.compensated_offsets(adapted)).layer(), self.ubm.layer(), self.recipe.width
         change = Layer((own.weights - ubm.weights)[:, :width], own.biases - ubm.biases)
         return SpeakerModel(change.rounded(self.ubm.limits[:width]).arrays("change"), change.arrays("change"))
-
-    def expected_impostors(self, segments: Segments, model: SpeakerModel) -> ImpostorDistribution:
-        """They score as at the simulated sites, but vary more on a model of more speech, which has moved further."""
-        mean, rise, std = self.background["strangers"].tolist()
-        if self.recipe.phrase:
-            std *= self.phrase_std_gain * (len(segments) / 3) ** GROWTH
-            return ImpostorDistribution(PHRASE_MEAN * std, std)
-        growth = np.clip(self.recipe.seconds(sum(map(len, segments))) / SIMULATED_SECONDS, 1, 16).item() ** GROWTH
-        mean += growth**2 * rise * degradation(self.background, segments) - FALL * (growth - 1) * std
-        return ImpostorDistribution(mean, growth * std)
 
     def parameters_struct(self, parameters: Arrays) -> Struct:
         """Packs the change from the UBM into a vox54_layer."""

@@ -15,11 +15,10 @@ from vox54.core.native import CONSTANTS as C
 from vox54.core.native import LIMITS
 from vox54.core.structs import Struct
 from vox54.frontend.front_end import FrontEnd, Segments, Workspace
-from vox54.matchers.base import MAX_ITERATIONS, ImpostorDistribution, Matcher, SpeakerModel
+from vox54.matchers.base import MAX_ITERATIONS, Matcher, SpeakerModel
 from vox54.reference import bit_true
 from vox54.reference.operators import divide, exp2_q21, log_sum_q10, rounded
 from vox54.training.corpus import SEED, Corpus
-from vox54.training.degradation import degradation, learn_degradation
 from vox54.training.mixtures import BITS_Q10, softmax
 from vox54.training.mlp import train_network
 
@@ -31,14 +30,6 @@ IMPOSTORS, IMPOSTOR_FRAMES, IMPOSTOR_STEP = 400, 32, 32  # the background keeps 
 IMPOSTOR_WEIGHT = 4  # in training, the impostor class counts as this many people
 BATCH = 256
 PASS_FRAMES = 2048  # of each person
-
-# The more people share the probability, the less an impostor gets of any one's, and the less the room counts. The
-# last column is extrapolated.
-PEOPLE = 1, 2, 5, 15, 44, 100
-IMPOSTOR_STDS = 1.37, 1.56, 1.42, 0.97, 0.43, 0.22  # with no degradation
-DEGRADED_RISES = 0.5, 0.5, 0.42, 0.2, 0.05, 0  # the share added for a degradation of 1
-IMPOSTOR_MEAN = 1.2  # standard deviations
-PHRASE_DEGRADATION = 0.3  # a few takes are too little to rate
 
 
 @dataclass(frozen=True)
@@ -71,7 +62,7 @@ class HybridNn(Matcher):
         """`strangers` is int8 (speakers, IMPOSTOR_FRAMES, width): feature vectors to train the impostor class on."""
         speakers = [np.concatenate(segments) for segments in corpus.segments(front_end)[:IMPOSTORS]]
         kept = np.array([own[np.arange(IMPOSTOR_FRAMES) * len(own) // IMPOSTOR_FRAMES] for own in speakers])
-        return {"strangers": np.rint(kept / IMPOSTOR_STEP).astype(np.int8), **learn_degradation(front_end, corpus)}
+        return {"strangers": np.rint(kept / IMPOSTOR_STEP).astype(np.int8)}
 
     @property
     def workspace(self) -> Workspace:
@@ -116,13 +107,6 @@ class HybridNn(Matcher):
         for name, layer, limit in zip(LAYERS, layers, (FEATURE_LIMIT, MOST_ACTIVE_Q8, MOST_ACTIVE_Q8), strict=True):
             words, ideal = words | layer.rounded(limit).arrays(name), ideal | layer.arrays(name)
         return words, ideal
-
-    def expected_impostors(self, segments: Segments, model: SpeakerModel) -> ImpostorDistribution:
-        """It falls with the number of people, and rises with the enrolment's degradation."""
-        people = np.log(len(model.parameters["last_biases"]) - 1)
-        std, rise = (float(np.interp(people, np.log(PEOPLE), row)) for row in (IMPOSTOR_STDS, DEGRADED_RISES))
-        std *= 1 + rise * (PHRASE_DEGRADATION if self.recipe.phrase else degradation(self.background, segments))
-        return ImpostorDistribution(IMPOSTOR_MEAN * std, std)
 
     @cached_property
     def _networks(self) -> dict[bytes, Struct]:

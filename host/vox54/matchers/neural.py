@@ -14,23 +14,17 @@ from vox54.core.convolutions import Network, chain, is_network
 from vox54.core.native import CONSTANTS as C
 from vox54.core.structs import Struct
 from vox54.frontend.front_end import FrontEnd, Segments, Workspace
-from vox54.matchers.base import ImpostorDistribution, LinearMatcher, SpeakerModel
+from vox54.matchers.base import LinearMatcher, SpeakerModel
 from vox54.recipes.files import DATA
 from vox54.recipes.vad import VadTuning
 from vox54.reference import bit_true
 from vox54.reference.operators import bits, floored
 from vox54.training.corpus import Corpus
-from vox54.training.degradation import degradation, learn_degradation
 from vox54.training.site_compensation import learn_sites, site_of
 
 SHIPPED = DATA / "neural-background.npz"
 EMBEDDING_BITS: int = C.NEURAL_EMBEDDING_BITS
 SITE_SHARE = 0.5  # of what the site is expected to score, which is taken off
-
-# What impostors at the speaker's microphone score. Echo and noise, which they share, raise their mean.
-IMPOSTOR_MEAN_BY_DEGRADATION = (0.7, 1.1), (-0.4, 1.4)
-IMPOSTOR_STD = 1.21
-PHRASE_IMPOSTORS = ImpostorDistribution(1.8, 1.35)
 
 
 def _unit_length(vector: Array) -> Array:
@@ -58,10 +52,10 @@ class Neural(LinearMatcher):
         return cls(front_end.recipe, shipped).with_sites(corpus)
 
     def with_sites(self, corpus: Corpus) -> Arrays:
-        """Its background, with site compensation and the rating of degradation learnt from `corpus`."""
+        """Its background, with site compensation learnt from `corpus`."""
         front_end = FrontEnd(self.recipe, {})
         sites = learn_sites(corpus, lambda samples: self.embedding([front_end.vectors(samples)]))
-        return {**self.background, **sites, **learn_degradation(front_end, corpus)}
+        return {**self.background, **sites}
 
     @cached_property
     def network(self) -> Network:
@@ -113,13 +107,6 @@ class Neural(LinearMatcher):
             "scale_q10": np.array(2**6 / np.sqrt(variance + 1e-6)),  # from a quarter of the cosine to a Q10 score
         }
         return SpeakerModel({name: to_words(value) for name, value in ideal.items()}, ideal)
-
-    def expected_impostors(self, segments: Segments, model: SpeakerModel) -> ImpostorDistribution:
-        """Their mean rises with the enrolment's degradation."""
-        if self.recipe.phrase:
-            return PHRASE_IMPOSTORS
-        mean = np.interp(degradation(self.background, segments), *IMPOSTOR_MEAN_BY_DEGRADATION)
-        return ImpostorDistribution(float(mean), IMPOSTOR_STD)
 
     def parameters_struct(self, parameters: Arrays) -> Struct:
         """Packs the direction and the constants of Z-norm into a vox54_neural_voice."""

@@ -14,27 +14,20 @@ from vox54.core import native
 from vox54.core.native import CONSTANTS as C
 from vox54.core.structs import Struct, codebook_struct
 from vox54.frontend.front_end import FrontEnd, Segments
-from vox54.matchers.base import ImpostorDistribution, LinearMatcher, SpeakerModel
+from vox54.matchers.base import LinearMatcher, SpeakerModel
 from vox54.matchers.codebook import SIZE_STEP, CodebookUbm
-from vox54.recipes.recipe import Recipe
 from vox54.reference import bit_true
 from vox54.reference.operators import rounded
 from vox54.training import nap
 from vox54.training.corpus import Corpus
-from vox54.training.degradation import degradation
 
 PLACE_WEIGHTS = (2, 1, 1)  # of a frame's nearest codewords, as in dsp/matchers/vq.c
 ORDINARY: int = C.VQ_ORDINARY  # the squared distance, for each value, of one standard deviation
 RELEVANCE = 12 * sum(PLACE_WEIGHTS)  # a codeword moves half way once it has 12 frames
 COPIES = 8  # of each excerpt of background speech
 
-# What impostors at the speaker's microphone score. Echo and noise, which they share, raise their mean.
-IMPOSTOR_MEAN_BY_DEGRADATION = (0.0, 1.15), (0.6, 2.25)
-IMPOSTOR_STD = 1.6
-
 # A model of a phrase knows its sounds too, and scores so high that it would saturate.
 PHRASE_SCALE = 1 / 8
-PHRASE_IMPOSTORS = ImpostorDistribution(1.6, 1.35)
 
 
 def _weights(distances: Array, vectors: Array) -> Array:
@@ -70,20 +63,15 @@ class _Copies(NamedTuple):
 
     offsets: Array
     residuals: Array
-    as_recorded: Array
 
 
 def _learn_compensation(speakers: list[_Copies]) -> Arrays:
-    """WCCN, NAP, the Z-norm cohort's mean and covariance, and the axis along which degradation lies."""
+    """WCCN, NAP, and the Z-norm cohort's mean and covariance."""
     variability = nap.within_speaker([speaker.offsets for speaker in speakers])
     stored_wccn = in_bytes("whitening", nap.learn_wccn(variability))
     wccn = from_bytes(stored_wccn, "whitening")
 
     cohort = nap.whiten(wccn, np.concatenate([speaker.residuals for speaker in speakers]))
-    as_recorded = np.concatenate([speaker.as_recorded for speaker in speakers])
-    clean, degraded = cohort[as_recorded].mean(0), cohort[~as_recorded].mean(0)
-    axis = (degraded - clean) / np.sum((degraded - clean) ** 2)
-
     variances, directions = nap.principal(cohort - cohort.mean(0))
     return {
         **stored_wccn,
@@ -91,8 +79,6 @@ def _learn_compensation(speakers: list[_Copies]) -> Arrays:
         **in_bytes("cohort", directions * np.sqrt(variances)[:, None]),
         "cohort_mean": cohort.mean(0),
         "cohort_rest": np.maximum(cohort.var(0) - variances @ directions**2, 0),
-        "harshness": axis,
-        "mildness": clean @ axis,
     }
 
 
@@ -109,17 +95,12 @@ class Vq(CodebookUbm, LinearMatcher):
         learnt = super().learn(front_end, corpus)
         ubm = codebook_struct(learnt["codebook"])
 
-        def summarise(segments: Segments, copy: int) -> tuple[Array, Array, bool]:
+        def summarise(segments: Segments, copy: int) -> tuple[Array, Array]:
             whole, one = (_Statistics.of(v, ubm) for v in (np.concatenate(segments), segments[copy % len(segments)]))
-            return whole.map_offsets(), one.mean_residuals(), copy == 0
+            return whole.map_offsets(), one.mean_residuals()
 
         speakers = [_Copies(*map(np.array, zip(*s, strict=True))) for s in corpus.copies(front_end, summarise, COPIES)]
         return {**learnt, **_learn_compensation(speakers)}
-
-    @classmethod
-    def simulates_sites(cls, recipe: Recipe) -> bool:
-        """It does so only for features other than mel cepstra, for which the constants above do not hold."""
-        return not recipe.plain_cepstra
 
     def train(self, segments: Segments) -> SpeakerModel:
         """Applies MAP adaptation, then WCCN and NAP to the supervector, and finds the two constants of Z-norm."""
@@ -137,18 +118,6 @@ class Vq(CodebookUbm, LinearMatcher):
         ideal = {"offsets": weights * to_bytes, "centre_q16": centre * 2**16, "scale_q10": scale_q10}
         words = {name: to_words(values) for name, values in ideal.items()}
         return SpeakerModel(words | {"offsets": np.rint(ideal["offsets"]).astype(np.int8)}, ideal)
-
-    def expected_impostors(self, segments: Segments, model: SpeakerModel) -> ImpostorDistribution:
-        """Their mean rises with the enrolment's degradation."""
-        if self.recipe.phrase:
-            return PHRASE_IMPOSTORS
-        if self.simulates_sites(self.recipe):
-            mean, rise, std = self.background["strangers"].tolist()
-            return ImpostorDistribution(mean + rise * degradation(self.background, segments), std)
-        residuals = _Statistics.of(np.concatenate(segments), self._ubm).mean_residuals()
-        whitened = nap.whiten(from_bytes(self.background, "whitening"), residuals)
-        level = whitened @ self.background["harshness"] - self.background["mildness"]
-        return ImpostorDistribution(float(np.interp(level, *IMPOSTOR_MEAN_BY_DEGRADATION)), IMPOSTOR_STD)
 
     def parameters_struct(self, parameters: Arrays) -> Struct:
         """Packs the offsets, two to a word, and the constants of Z-norm into a vox54_vq_voice."""

@@ -1,7 +1,6 @@
 """vq-plain: a speaker model is that person's own LBG codebook (Soong, Rosenberg, Rabiner and Juang, 1985)."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
@@ -10,18 +9,13 @@ from vox54.base.arrays import Array, Arrays, Words
 from vox54.base.errors import NotEnoughSpeechError
 from vox54.core.structs import Struct, codebook_struct
 from vox54.frontend.front_end import Segments
-from vox54.matchers.base import MAX_ITERATIONS, ImpostorDistribution, Matcher, SpeakerModel
+from vox54.matchers.base import MAX_ITERATIONS, Matcher, SpeakerModel
 from vox54.matchers.codebook import SIZE_STEP, CodebookSettings
 from vox54.reference import bit_true
 from vox54.reference.operators import divide, rounded
-from vox54.training.codebooks import distortion, lbg
+from vox54.training.codebooks import lbg
 
 FEATURE_ONE = 64  # feature vectors are Q6
-
-# Impostors at one microphone, as shares of the speaker's own score on speech left out of training: the last
-# quarter, or the take of a phrase that scores best.
-IMPOSTOR_MEAN = 0.55
-IMPOSTOR_STD = 0.14
 
 
 @dataclass(frozen=True)
@@ -56,16 +50,6 @@ class VqPlain(Matcher):
         """Runs LBG on all the feature vectors."""
         parameters = {"codebook": self._codebook(np.concatenate(segments))}
         return SpeakerModel(parameters, parameters)
-
-    def expected_impostors(self, segments: Segments, model: SpeakerModel) -> ImpostorDistribution:
-        """They score a share of what the speaker does, on speech that a second codebook was not trained on."""
-        vectors = np.concatenate(segments)
-        ends = np.cumsum([0, *map(len, segments)]) if self.recipe.phrase else [len(vectors) * 3 // 4, len(vectors)]
-        own = max(
-            self._score(distortion(vectors[start:end], self._codebook(np.delete(vectors, slice(start, end), 0))))
-            for start, end in pairwise(ends)
-        )
-        return ImpostorDistribution(IMPOSTOR_MEAN * own, IMPOSTOR_STD * own)
 
     def parameters_struct(self, parameters: Arrays) -> Struct:
         """Packs the codewords and their squared lengths into a vox54_codebook."""

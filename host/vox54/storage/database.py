@@ -12,13 +12,13 @@ from vox54.base.arguments import PathLike
 from vox54.base.arrays import SCORE_ONE, Arrays, Packed, pack
 from vox54.base.errors import Vox54Error
 from vox54.base.names import canonical, new_name
-from vox54.matchers.base import ImpostorDistribution
 from vox54.storage.access_tables import AccessTables
 from vox54.storage.connection import connect
 from vox54.storage.conversion import convert
 from vox54.storage.formats import FORMAT
 from vox54.storage.system_tables import SystemTables
 from vox54.systems.system import System
+from vox54.thresholds.calibration import ImpostorDistribution
 from vox54.verification.groups import COHORT_SIZE, Group, require_capacity
 from vox54.verification.speakers import Enrolled, Speaker
 

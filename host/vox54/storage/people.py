@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from vox54.audio import recordings
@@ -19,9 +20,10 @@ from vox54.storage.revision import Revision, revise
 from vox54.systems.kept_speech import segment_count
 from vox54.systems.system import TELEPHONE_RATE, System
 from vox54.thresholds.calibration import require_rate
-from vox54.verification.enrolment import enrol, read_segments, site_voices_in
+from vox54.verification.enrolment import enrol, hear, site_voices_in
 from vox54.verification.identification import Identification, identification
 from vox54.verification.listening import record
+from vox54.verification.validation import Quality, validate
 from vox54.verification.verifier import Result, Verifier, verify, verify_all
 
 DEFAULT_PATH = "voices.db"
@@ -39,6 +41,7 @@ class Enrolment(Entry):
     site_voices: int  # that the threshold allows for
     carried_over: bool  # whether, for want of any, it allows for what they scored under another recipe
     sounds_like: list[str]  # people whom this person may pass as, and who may pass as them
+    quality: Quality  # of the audio
 
 
 @dataclass(frozen=True)
@@ -74,7 +77,7 @@ class People:
 
         With no `recipe`, the person keeps theirs, or takes the store's. With `phrase`, the audio is takes of one short
         phrase: a recording each, or with pauses between. A voice that is already enrolled under another name is
-        refused, unless that name is among `sounds_like`.
+        refused, unless that name is among `sounds_like`. So is audio that cannot give a safe model.
         """
         name, sounds_like = canonical(name), [sounds_like] if isinstance(sounds_like, str) else sounds_like
         with transaction(self.path) as database:
@@ -83,9 +86,10 @@ class People:
             allowed = [database.enrolled_name(other) for other in sounds_like]
         if isinstance(audio, Live):
             audio, rate = record(audio, system.front_end, enrolling=True), system.rate
-        found = _read_all(system, sources := recordings.find(audio), rate)
+        heard = each(partial(hear, system, rate=rate), sources := recordings.find(audio), "Listening")
+        quality = validate([recording.samples for recording in heard], system)
         wideband = recordings.lowest_rate(sources, rate) > TELEPHONE_RATE
-        person = enrol(name, system, [segment for segments in found for segment in segments], wideband=wideband)
+        person = enrol(name, system, heard, wideband=wideband)
 
         def plan(revision: Revision) -> Enrolment:
             revision.take_out(name, system)
@@ -98,11 +102,12 @@ class People:
                 **vars(Entry.of(group.people[name].speaker)),
                 needed_seconds=system.recipe.vad.durations.needed,
                 takes=segment_count(person.kept) if system.recipe.phrase else None,
-                without_speech=_without_speech(sources, found),
+                without_speech=_without_speech(sources, [recording.segments for recording in heard]),
                 moved=moved,
                 site_voices=(site_voices := len(group.site())),
                 carried_over=not site_voices and revision.site_excess is not None,
                 sounds_like=alike,
+                quality=quality,
             )
 
         return revise(self.path, lambda database: database.require_vacancy(name, system, replace), plan)
@@ -144,6 +149,7 @@ class People:
         """
         if false_accepts is not None:
             require_rate(false_accepts)
+            false_accepts = float(false_accepts)
 
         def check(database: Database) -> None:
             if not (forget and audio is None and self.path.is_file()):
@@ -205,7 +211,7 @@ def _refuse_same_voice(name: str, owners: Sequence[str]) -> None:
 
 
 def _read_all(system: System, sources: Sequence[Source], rate: int | None) -> list[Segments]:
-    return each(lambda source: read_segments(system, source, rate), sources, "Listening")
+    return each(lambda source: hear(system, source, rate).segments, sources, "Listening")
 
 
 def _without_speech(sources: Sequence[Source], found: Sequence[Segments]) -> list[str]:

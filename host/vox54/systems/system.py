@@ -17,6 +17,7 @@ from vox54.systems.recipes import read_recipe
 
 LARGEST_MODEL_FRAMES = 512  # enough for the largest codebook, and as many as `dtw` can keep
 TELEPHONE_RATE = 8000  # Hz
+MARGINS = {False: "margins", True: "phrase_margins"}  # a background's arrays that shape thresholds, and no model
 
 
 class NoBackgroundError(Vox54Error):
@@ -85,7 +86,7 @@ class System:
         """31 bits of a hash of the C tables, the background, and the settings that shape models but no table."""
         settings = (settings_of(self.background) if "settings" in self.background else {}) | self.recipe.settings()
         retraining = settings.get("iterations") if self.matcher.joint_limit else None
-        arrays = (self.background[name] for name in sorted(self.background))
+        arrays = (self.background[name] for name in sorted(self.background) if name not in MARGINS.values())
         return int.from_bytes(tables.digest(settings.get("codebook_size"), retraining, *arrays)[:4]) >> 1
 
     def _is_valid(self) -> bool:

@@ -51,7 +51,7 @@ def acoustics_of(recipe: Recipe, recordings: Sequence[Words]) -> Acoustics:
             room -= len(speech)
     if not found:
         raise NotEnoughSpeechError("the speech is too brief to tell what strangers would score; record more")
-    return Acoustics(*(np.average(values, 0, weights) for values in zip(*found, strict=True)))
+    return Acoustics._make(np.average(values, 0, weights) for values in zip(*found, strict=True))
 
 
 @cache

@@ -2,19 +2,27 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from vox54.base.arrays import Array
 from vox54.base.errors import Vox54Error
-from vox54.matchers.base import ImpostorDistribution, Matcher
+from vox54.matchers.base import Matcher
 
 DEFAULT_FALSE_ACCEPTS = 0.01
-PRIOR_SPEAKERS_FOR_MEAN = 4  # the matcher's expectation counts as this many impostors heard
+PRIOR_SPEAKERS_FOR_MEAN = 4  # the prior counts as this many impostors heard
 PRIOR_SPEAKERS_FOR_STD = 8
 CAUTION = 0.2  # the share added to the standard deviation while no impostor has been heard; it fades as they are
 MOST_LOWERING = 0.55  # standard deviations by which impostors' scores can bring a threshold below the expected one
 CLEANER = 0.35  # standard deviations by which a lower expected mean marks someone as enrolled in a cleaner place
+
+
+class ImpostorDistribution(NamedTuple):
+    """The mean and the standard deviation of impostors' scores on one speaker model."""
+
+    mean: float
+    std: float
 
 
 def quantile(false_accepts: float) -> float:

@@ -3,22 +3,18 @@
 The copy is not exact, and impostors are not the cohort, so margins are added. docs/design/thresholds.md has the method.
 """
 
-from collections.abc import Sequence
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from vox54.base.arrays import Array, Arrays, Words, unpack
+from vox54.base.arrays import Array, Arrays, Words
 from vox54.base.errors import Vox54Error
 from vox54.core import native
 from vox54.frontend.front_end import Segments
-from vox54.matchers.base import ImpostorDistribution
-from vox54.recipes.files import BUILT_IN, DEFAULT
-from vox54.systems.recipes import read_recipe
 from vox54.systems.system import System
-from vox54.thresholds.calibration import CAUTION, DEFAULT_FALSE_ACCEPTS, quantile
-from vox54.thresholds.site import Site
+from vox54.thresholds.calibration import CAUTION, DEFAULT_FALSE_ACCEPTS, ImpostorDistribution, quantile
+from vox54.thresholds.margins import margins_of
+from vox54.thresholds.site import Site, cohort_at
 
 USUAL_SECONDS = 30  # of speech, in an enrolment
 FULL_ECHO, FULL_COLOUR_DB = 0.4, 3  # beyond these, the copy is no further from the truth
@@ -39,8 +35,8 @@ class Measurement(NamedTuple):
     terms: Array
 
 
-def measure(system: System, parameters: Arrays, segments: Segments, site: Site, cohort: Sequence[Words]) -> Measurement:
-    """Scores the `cohort`, which are int16 samples at the `site`, on a model that was trained on these segments."""
+def measure(system: System, parameters: Arrays, segments: Segments, site: Site, cohort: Words) -> Measurement:
+    """Scores the `cohort`, as int16 (people, samples) at the `site`, on a model that was trained on the segments."""
     recipe, model = system.recipe, [system.model(parameters)]
     attempt = int(np.median([len(segment) for segment in segments])) if recipe.phrase else None
     heard = (native.Session(system.front_end.bare).listen(samples, ["vectors"])["vectors"] for samples in cohort)
@@ -67,19 +63,7 @@ def with_margins(measurement: Measurement, margins: Array) -> ImpostorDistributi
     return ImpostorDistribution(float(measurement.mean) + height - UNHEARD_QUANTILE * std, std)
 
 
-def margins_name(phrase: bool) -> str:
-    """The name of the margins in a background."""
-    return "phrase_margins" if phrase else "margins"
-
-
-def margins_of(system: System) -> Array:
-    """Those of its background. One that has none takes those of a built-in recipe with the same matcher."""
-    name = margins_name(system.recipe.phrase)
-    return (system.background if name in system.background else _built_in_background(system.recipe.matcher))[name]
-
-
-@cache
-def _built_in_background(matcher: str) -> Arrays:
-    recipes = sorted(map(read_recipe, BUILT_IN), key=lambda r: (r.matcher != matcher, not r.plain_cepstra, r.name != DEFAULT))
-    assert (path := recipes[0].background)
-    return unpack(path.read_bytes(), str(path))
+def measured_prior(system: System, parameters: Arrays, segments: Segments, site: Site) -> ImpostorDistribution:
+    """That of a model which was trained on these segments, at this site."""
+    cohort = cohort_at(system.recipe.analysis, site)
+    return with_margins(measure(system, parameters, segments, site, cohort), margins_of(system))

@@ -31,9 +31,19 @@ class Site(NamedTuple):
         """The one that changes nothing."""
         return cls(np.full(bands, LEVEL_DB), np.zeros(bands))
 
+    @classmethod
+    def of(cls, arrays: Arrays, bands: int) -> "Site | None":
+        """The reverse of `arrays`. It is None if they are missing or damaged."""
+        shapes = {name: np.shape(value) for name, value in cls.plain(bands)._asdict().items()}
+        if {name: array.shape for name, array in arrays.items()} != shapes or np.isnan(
+            np.hstack(list(arrays.values()))
+        ).any():
+            return None
+        return cls(*(arrays[name] if shape else float(arrays[name]) for name, shape in shapes.items()))  # type: ignore[arg-type]
+
     def arrays(self) -> Arrays:
         """Each field by its name, as a store keeps it."""
-        return {name: np.asarray(value, np.float32) for name, value in self._asdict().items()}
+        return {name: np.asarray(value, float) for name, value in self._asdict().items()}
 
 
 def cohort_at(analysis: Analysis, site: Site) -> Words:

@@ -16,8 +16,8 @@ from vox54.matchers import matcher_named
 from vox54.recipes.files import DEFAULT
 from vox54.recipes.recipe import Recipe
 from vox54.systems.recipes import read_recipe
-from vox54.systems.system import System, needs_background
-from vox54.thresholds.simulated_sites import impostors_at_simulated_sites
+from vox54.systems.system import needs_background
+from vox54.thresholds.margins import built_in_margins
 from vox54.training.corpus import Corpus
 
 DELTA_STD = 205 / 256  # of deltas, beside that of statics; with it, they set a search's metric
@@ -47,17 +47,11 @@ def build_background(
 
 
 def learn_background(recipe: Recipe, corpus: Corpus) -> Arrays:
-    """The arrays of a background: its settings, the front end's part, the matcher's, and what impostors score."""
+    """The arrays of a background: its settings, the front end's part, the matcher's, and its thresholds' margins."""
     recipe, matcher = replace(recipe, phrase=False), matcher_named(recipe.matcher)
     front_end = learn_front_end(recipe, corpus, matcher.feature_std) if matcher.feature_std else FrontEnd(recipe, {})
-    learnt = {
-        "settings": np.array(json.dumps(recipe.settings())),
-        **front_end.learnt,
-        **matcher.learn(front_end, corpus),
-    }
-    if matcher.simulates_sites(recipe):
-        learnt |= impostors_at_simulated_sites(System(recipe, dict(learnt)), corpus)
-    return learnt
+    settings = np.array(json.dumps(recipe.settings()))
+    return {"settings": settings, **front_end.learnt, **matcher.learn(front_end, corpus), **built_in_margins(recipe)}
 
 
 def learn_front_end(recipe: Recipe, corpus: Corpus, std: float) -> FrontEnd:

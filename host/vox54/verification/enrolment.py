@@ -4,31 +4,44 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from vox54.audio import recordings
 from vox54.audio.recordings import Source
-from vox54.base.arrays import SCORE_ONE, WORD_MAX, Arrays, Words, to_words
+from vox54.base.arrays import SCORE_ONE, Arrays, Words, to_words
 from vox54.base.errors import NotEnoughSpeechError, Vox54Error
 from vox54.frontend.front_end import Segments
-from vox54.matchers.base import ImpostorDistribution, SpeakerModel
+from vox54.matchers.base import SpeakerModel
 from vox54.systems.kept_speech import keep
 from vox54.systems.system import System
-from vox54.verification.speakers import Enrolled, Speaker
+from vox54.thresholds.prior import measured_prior
+from vox54.thresholds.site import Site
+from vox54.thresholds.site_estimation import site_of
+from vox54.verification.speakers import Enrolled, Speaker, without_threshold
 
 NEEDED_TAKES = 2  # of a phrase
 LONGEST_PHRASE = 5  # seconds of speech
 KEPT_SEGMENTS = 12  # of each person
 
 
-def read_segments(system: System, source: Source, rate: int | None = None) -> list[Words]:
-    """The segments of one recording. `rate`, in Hz, is that of an array or of a file with no header."""
-    return system.front_end.segments(recordings.read(source, system.rate, rate))
+class Heard(NamedTuple):
+    """One recording: its int16 samples at the system's rate, and the segments of its speech."""
+
+    samples: Words
+    segments: Segments
 
 
-def enrol(name: str, system: System, segments: Segments, *, wideband: bool = False) -> Enrolled:
+def hear(system: System, source: Source, rate: int | None = None) -> Heard:
+    """Reads one recording. `rate`, in Hz, is that of an array or of a file with no header."""
+    samples = recordings.read(source, system.rate, rate)
+    return Heard(samples, system.front_end.segments(samples))
+
+
+def enrol(name: str, system: System, heard: Sequence[Heard], *, wideband: bool = False) -> Enrolled:
     """A speaker whose threshold accepts nobody. If people are trained together, they have no model yet either."""
+    segments: Segments = [segment for recording in heard for segment in recording.segments]
     if system.recipe.phrase:
         segments = _kept(system, _takes(name, system, segments))
     seconds, needed = system.recipe.seconds(sum(map(len, segments))), system.recipe.vad.durations.needed
@@ -36,17 +49,17 @@ def enrol(name: str, system: System, segments: Segments, *, wideband: bool = Fal
         raise NotEnoughSpeechError(
             f"found {seconds:.1f} s of speech for {name}, and enrolment needs {needed} s; record more"
         )
-    unknown = ImpostorDistribution(0, 0)
-    speaker = Speaker(name, system, {}, seconds, unknown, unknown, WORD_MAX, 0, wideband)
+    speaker = without_threshold(name, system, {}, seconds, wideband)
+    site = site_of(system.recipe, [recording.samples for recording in heard if recording.segments])
     if not system.matcher.joint_limit:
-        speaker = with_model(speaker, segments, system.matcher.train(segments))
-    return Enrolled(speaker, keep(system, _kept(system, segments)))
+        speaker = with_model(speaker, segments, system.matcher.train(segments), site)
+    return Enrolled(speaker, keep(system, _kept(system, segments)), site.arrays())
 
 
-def with_model(speaker: Speaker, segments: Segments, model: SpeakerModel) -> Speaker:
-    """The speaker with a model that was trained on these segments, and with the prior and penalty that follow."""
+def with_model(speaker: Speaker, segments: Segments, model: SpeakerModel, site: Site) -> Speaker:
+    """The speaker with a model trained on these segments, and the prior and penalty that it has at the site."""
     matcher = speaker.system.matcher
-    prior = matcher.expected_impostors(segments, model)
+    prior = measured_prior(speaker.system, model.parameters, segments, site)
     penalty_q10 = int(to_words(matcher.duration_penalty * prior.std * SCORE_ONE))
     return replace(speaker, parameters=model.parameters, prior=prior, impostors=prior, duration_penalty_q10=penalty_q10)
 

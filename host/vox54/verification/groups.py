@@ -11,13 +11,13 @@ import numpy as np
 from vox54.base.arrays import SCORE_ONE, WORD_MAX, Array, Arrays
 from vox54.base.errors import Vox54Error
 from vox54.base.parallel import each
-from vox54.frontend.front_end import Segments
-from vox54.matchers.base import ImpostorDistribution
 from vox54.systems import kept_speech
 from vox54.systems.system import System
 from vox54.thresholds import calibration
+from vox54.thresholds.calibration import ImpostorDistribution
 from vox54.thresholds.same_voice import LEAST_STDS, Baseline
-from vox54.verification.enrolment import enrol, with_model
+from vox54.thresholds.site import Site
+from vox54.verification.enrolment import Heard, enrol, with_model
 from vox54.verification.speakers import Enrolled, Speaker
 
 MAX_PEOPLE = 10_000
@@ -77,9 +77,18 @@ class Group:
         people = self._with_intact_speech(self.people.values())
         speech = [kept_speech.segments_in(person.kept) for person in people]
         models = self.system.matcher.train_jointly(speech) if people else []
-        for person, segments, model in zip(people, speech, models, strict=True):
-            self._save(with_model(person.speaker, segments, model))
+        speakers = [person.speaker for person in people]
+        trained = list(zip(speakers, speech, models, self._sites(people), strict=True))
+        for speaker in each(lambda arguments: with_model(*arguments), trained, "Measuring thresholds"):
+            self._save(speaker)
         return list(dict.fromkeys([person.speaker.name for person in people] + self.calibrate()))
+
+    def _sites(self, people: Sequence[Enrolled]) -> list[Site]:
+        """A store is for one site, so someone whose own was not kept takes that of the latest person who has one."""
+        bands = self.system.recipe.analysis.bands
+        sites = [Site.of(person.site, bands) for person in people]
+        latest = next(filter(None, reversed(sites)), Site.plain(bands))
+        return [site or latest for site in sites]
 
     def calibrate(self, only: str | None = None) -> list[str]:
         """Sets everyone's threshold, or `only` one person's. Returns the names whose thresholds changed."""
@@ -163,9 +172,9 @@ def _in_stds(speaker: Speaker, voices: Sequence[Array]) -> Array:
     return (np.array([scores.sum() / len(scores) for scores in voices]) - speaker.prior.mean) / speaker.prior.std
 
 
-def enrol_all(system: System, names: Sequence[str], segments_of: Callable[[str], Segments]) -> list[Speaker]:
+def enrol_all(system: System, names: Sequence[str], heard_of: Callable[[str], Sequence[Heard]]) -> list[Speaker]:
     """The named people, as they would be in a new store in which they had enrolled in this order."""
     require_capacity(system, len(names))
-    group = Group(system, each(lambda name: enrol(name, system, segments_of(name)), names, "Enrolling"))
+    group = Group(system, each(lambda name: enrol(name, system, heard_of(name)), names, "Enrolling"))
     group.update()
     return group.speakers()

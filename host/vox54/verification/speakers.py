@@ -6,12 +6,12 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import NamedTuple
 
-from vox54.base.arrays import SCORE_ONE, Arrays
+from vox54.base.arrays import SCORE_ONE, WORD_MAX, Arrays
 from vox54.base.errors import MALFORMED, Vox54Error
 from vox54.core import native
 from vox54.core.structs import Struct
-from vox54.matchers.base import ImpostorDistribution
 from vox54.systems.system import System
+from vox54.thresholds.calibration import ImpostorDistribution
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,3 +56,11 @@ class Enrolled(NamedTuple):
     speaker: Speaker
     kept: Arrays  # of their speech, for calibration and joint training: see systems/kept_speech.py
     site: Arrays = MappingProxyType({})  # describes their microphone and room
+
+
+def without_threshold(
+    name: str, system: System, parameters: Arrays, seconds: float = 0, wideband: bool = False
+) -> Speaker:
+    """A speaker of whose impostors nothing is known yet, and whose threshold therefore accepts nobody."""
+    unknown = ImpostorDistribution(0, 0)
+    return Speaker(name, system, parameters, seconds, unknown, unknown, WORD_MAX, 0, wideband)

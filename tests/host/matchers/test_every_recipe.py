@@ -14,6 +14,8 @@ from tools.sets import PHRASES, SPEECH
 from vox54.cli.common import STATUS
 from vox54.recipes.files import BUILT_IN
 from vox54.systems.system import System
+from vox54.thresholds.prior import measured_prior
+from vox54.thresholds.site import Site
 
 IN_ASSEMBLY = "vq", "vq-plain", "neural"
 FREE = [name for name in BUILT_IN if name != "dtw"]
@@ -113,7 +115,9 @@ def test_vectors_that_never_change_give_a_defined_model(recipe, value):
     trained = system.matcher.train(segments)
     [score] = system.scores([system.model(trained.parameters, 0, 0)], segments[0])
     assert score * 1024 == system.matcher.bit_true_score_q10(trained.parameters, segments[0])
-    assert np.isfinite(system.matcher.expected_impostors(segments, trained)).all()
+    assert np.isfinite(
+        measured_prior(system, trained.parameters, segments, Site.plain(system.recipe.analysis.bands))
+    ).all()
 
 
 def test_an_export_has_only_its_own_matcher(demo, tmp_path):

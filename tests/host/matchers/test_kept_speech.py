@@ -5,7 +5,7 @@ import vox54
 from vox54.base.arrays import pack
 from vox54.systems import kept_speech
 from vox54.systems.system import System
-from vox54.verification.enrolment import enrol
+from vox54.verification.enrolment import enrol, hear
 
 
 def segments_of(system, folder):
@@ -18,7 +18,10 @@ def segments_of(system, folder):
 def test_it_scores_as_the_speech_does_in_c(readers, recipe, phrase):
     system, folder = System.named(recipe, phrase), readers / ("word/enroll" if phrase else "enroll")
     voices = [[s for clip in sorted((folder / n).iterdir())[:3] for s in segments_of(system, clip)] for n in "abc"]
-    speakers = [enrol(name, system, segments).speaker for name, segments in zip("ab", voices, strict=False)]
+    speakers = [
+        enrol(name, system, [hear(system, clip) for clip in sorted((folder / name).iterdir())[:3]]).speaker
+        for name in "ab"
+    ]
     voices[2].append(voices[2][0][: system.struct["least_frames"]])  # which bears a duration penalty
 
     kept = [kept_speech.keep(system, segments) for segments in voices]

@@ -9,7 +9,7 @@ import vox54
 from tests.host.storage.test_store import thresholds
 from vox54.systems.system import System
 from vox54.thresholds import same_voice
-from vox54.verification.enrolment import enrol, read_segments
+from vox54.verification.enrolment import enrol, hear
 from vox54.verification.groups import Group
 
 
@@ -90,9 +90,7 @@ def test_no_reader_is_taken_for_another(read, recipe):
     system = System.named(recipe)
     group = Group(system, [])
     for folder in sorted((read / "enroll").iterdir())[::2]:
-        person = enrol(
-            folder.name, system, [s for clip in sorted(folder.iterdir())[:2] for s in read_segments(system, clip)]
-        )
+        person = enrol(folder.name, system, [hear(system, clip) for clip in sorted(folder.iterdir())[:2]])
         assert group.owners_of([person.kept]) == [[]]
         group.people[folder.name] = person
         assert group.owners_of([person.kept]) == [[folder.name]]

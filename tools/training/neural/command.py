@@ -21,6 +21,7 @@ from vox54.core.layers import Layer
 from vox54.matchers.neural import SHIPPED, Neural
 from vox54.systems.recipes import read_recipe
 from vox54.systems.system import System
+from vox54.thresholds.margins import built_in_margins
 from vox54.training.corpus import Corpus
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -96,7 +97,7 @@ def main(more: tuple[Path, ...], noises: Path | None, work: Path, output: Path, 
     )
     trained = rounding.folded(train(speech, Settings(), work, device).network)
     background = finish(trained, speech, corpus_of(people, speech.augmentation))
-    np.savez_compressed(output, allow_pickle=False, **background)
+    np.savez_compressed(output, allow_pickle=False, **background, **built_in_margins(read_recipe("neural")))
     report(System(read_recipe("neural"), background), aside.trials(groups, speech.augmentation))
 
 

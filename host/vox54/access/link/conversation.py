@@ -22,7 +22,7 @@ from vox54.storage.access_tables import ENROLLING, UNANSWERED, Attempt, Invitati
 from vox54.storage.database import Database, transaction
 from vox54.storage.people import People
 from vox54.systems.system import System
-from vox54.verification.enrolment import read_segments
+from vox54.verification.enrolment import hear
 from vox54.verification.listening import ENROLMENT_SECONDS, ample_to_enrol
 from vox54.verification.speakers import Speaker
 
@@ -188,6 +188,6 @@ def _takes(system: System, rate: int) -> Generator[Message, Message, list[Words]
         if len(take) < 2 or kind != Type.TAKEN:
             break
         takes.append(np.frombuffer(take, ">i2", len(take) // 2).astype(np.int16))
-        segments += read_segments(system, takes[-1], rate)
+        segments += hear(system, takes[-1], rate).segments
         room -= len(take)
     return takes

@@ -19,11 +19,12 @@ from vox54.base.parallel import progress
 from vox54.evaluation.studies.results import Study
 from vox54.evaluation.studies.variants import Variant
 from vox54.evaluation.trials import Evaluation, people_in, require_trials, run_trials
-from vox54.frontend.front_end import FrontEnd, Segments
+from vox54.frontend.front_end import FrontEnd
 from vox54.recipes.recipe import ENROLMENT_SETTINGS, Recipe
 from vox54.systems.system import NoBackgroundError, System, read_background
 from vox54.training.corpus import Corpus
 from vox54.verification.background import learn_background
+from vox54.verification.enrolment import Heard
 from vox54.verification.groups import enrol_all
 from vox54.verification.speakers import Speaker
 
@@ -96,7 +97,7 @@ class _FrontEndCache:
 
     def __init__(self, runner: StudyRunner, front_end: FrontEnd) -> None:
         self.runner, self.front_end, self.rate = runner, front_end, front_end.recipe.analysis.rate
-        self.segments, self.vectors = cache(self._segments), cache(self._vectors)
+        self.heard, self.vectors = cache(self._heard), cache(self._vectors)
         self.enrolled: dict[object, list[Speaker]] = {}
 
     def evaluate(self, system: System, variant: Variant) -> Evaluation:
@@ -106,18 +107,18 @@ class _FrontEndCache:
         key = system.fingerprint, system.recipe, variant.enroll, conditions.enroll_seconds, len(names)
         if key not in self.enrolled:
             self.enrolled[key] = enrol_all(
-                system, names, lambda name: self.segments(tuple(claimed[name]), conditions.enroll_seconds)
+                system, names, lambda name: self.heard(tuple(claimed[name]), conditions.enroll_seconds)
             )
         heard = conditions.test_seconds, variant.noise, conditions.snr_db
         return run_trials(self.enrolled[key], tested, lambda clip: self.vectors(clip, *heard))
 
-    def _segments(self, clips: Sequence[Path], seconds: float | None) -> Segments:
-        segments, left = [], None if seconds is None else round(seconds * self.rate)
+    def _heard(self, clips: Sequence[Path], seconds: float | None) -> list[Heard]:
+        heard, left = [], None if seconds is None else round(seconds * self.rate)
         for clip in clips:
             samples = self.runner.read(clip, self.rate)[:left]
-            segments += self.front_end.segments(samples)
+            heard.append(Heard(samples, self.front_end.segments(samples)))
             left = None if left is None else left - len(samples)
-        return segments
+        return heard
 
     def _vectors(self, clip: Path, seconds: float | None, noise: Path | None, snr_db: float | None) -> Words:
         samples = self.runner.read(clip, self.rate)[: None if seconds is None else round(seconds * self.rate)]
