@@ -27,7 +27,7 @@ from vox54.recipes.recipe import Recipe
 from vox54.systems.recipes import read_recipe
 from vox54.systems.system import MARGINS, System
 from vox54.thresholds import calibration
-from vox54.thresholds.prior import UNHEARD_QUANTILE, Measurement, measure, with_margins
+from vox54.thresholds.prior import UNHEARD_QUANTILE, Measurement, Terms, measure, with_margins
 from vox54.thresholds.site import Site, cohort_at
 from vox54.thresholds.site_estimation import site_of
 from vox54.training.corpus import Corpus
@@ -35,8 +35,11 @@ from vox54.verification.background import learn_background
 from vox54.verification.enrolment import NEEDED_TAKES
 
 SITES = 96
-SOFTNESS = 0.05  # of the cohort's standard deviation, over which the loss's corner is rounded
+SOFTNESS = 0.05  # of impostors' standard deviation, over which the loss's corner is rounded
 RIDGE = 2e-4
+
+# However the trials fall out, no sign of a harsher site may lower a threshold.
+LEAST_MARGINS = Terms(std=0, lead=0, duration=-np.inf, echo=0, gate=0)
 
 
 class Trials(NamedTuple):
@@ -102,8 +105,7 @@ def trials_at(sites: Sites, systems: Sequence[System], number: int) -> list[list
 
 def fit(trials: Sequence[Trials]) -> Array:
     """The margins: by quantile regression for the threshold, and by least squares for the standard deviation."""
-    spreads = np.array([t.measurement.terms[0] for t in trials])
-    unit = np.median(spreads)
+    unit = np.median([t.impostors.std() for t in trials])
     terms = np.array([t.measurement.terms for t in trials]) / unit
     excesses = [(t.impostors - t.measurement.mean) / unit for t in trials]
     rows = np.repeat(np.arange(len(trials)), [len(e) for e in excesses])
@@ -120,7 +122,7 @@ def fit(trials: Sequence[Trials]) -> Array:
         slope = (terms / scales)[rows].T @ (weights * (rate - expit(over / SOFTNESS)))
         return pinball + RIDGE * margin[2:] @ margin[2:], slope + 2 * RIDGE * np.r_[0, 0, margin[2:]]
 
-    bounds = [(0, None), (0, None), (None, None), (0, None), (0, None), (0, None)]  # no harsher site lowers a threshold
+    bounds = [(least * scale, None) for least, scale in zip(LEAST_MARGINS, scales, strict=True)]
     threshold = minimize(loss, np.eye(len(scales))[0], jac=True, bounds=bounds, tol=1e-12).x / scales
     std = nnls(terms[:, :2], np.array([e.std() for e in excesses]))[0]
     return np.array([threshold, np.pad(std, (0, len(threshold) - 2))], np.float32)

@@ -22,6 +22,9 @@ MEMBERS = 1, 2, 5, 5, 12  # who enrol at one site
 TAKES = 2, 3, 3, 3, 5, 5
 LEVEL = 1600  # RMS
 
+# The share of each kind of place. Real rooms are harder to copy than the synthetic ones of the augmentation.
+PLACES = {"as recorded": 0.45, "room": 0.25, "augmented": 0.3}
+
 
 class Person(NamedTuple):
     """One person's int16 recordings at RATE. They have none to enrol on if they are only an impostor."""
@@ -85,10 +88,13 @@ class Sites:
         people = self._saying_a_phrase(rng) if phrase else self._speaking_freely(rng)
         able = [n for n, person in enumerate(people) if person.enrolment]
         members = rng.permutation(able)[: rng.choice(MEMBERS)]
-        augmented, fault = rng.random() < 0.5, _fault(rng) if rng.random() < 0.45 else None
+        place, fault = rng.choice(list(PLACES), p=list(PLACES.values())), _fault(rng) if rng.random() < 0.4 else None
+        room = self.augmentation.rooms[rng.integers(len(self.augmentation.rooms))].astype(np.float32)
 
         def recorded(samples: Words) -> Words:
-            heard = self.augmentation.apply(samples, np.random.default_rng(site)) if augmented else samples
+            heard = self.augmentation.apply(samples, np.random.default_rng(site)) if place == "augmented" else samples
+            if place == "room":
+                heard = signal.oaconvolve(samples.astype(np.float32), room)[: len(samples)]
             faulty = fault(heard / heard.std()) if fault else heard
             return to_words(faulty * (LEVEL / faulty.std()))
 

@@ -16,50 +16,59 @@ from vox54.thresholds.calibration import CAUTION, DEFAULT_FALSE_ACCEPTS, Imposto
 from vox54.thresholds.margins import margins_of
 from vox54.thresholds.site import Site, cohort_at
 
-USUAL_SECONDS = 30  # of speech, in an enrolment
-FULL_ECHO, FULL_COLOUR_DB = 0.4, 3  # beyond these, the copy is no further from the truth
-MOST_LEAD = 40  # standard deviations; a model that holds its very takes scores them without limit
+USUAL_SECONDS, USUAL_TAKES = 30, 3  # of an enrolment
+MOST_SECONDS, MOST_SEGMENTS = 60, 12  # beyond which the margins were not fitted
+FULL_ECHO = 0.4  # with more, the copy is no further from the truth
 LEAST = 2, 0.5  # times the cohort's standard deviation: a threshold's height over its mean, and impostors' deviation
 UNHEARD_QUANTILE = quantile(DEFAULT_FALSE_ACCEPTS) * (1 + CAUTION)
-TERMS = "spread", "lead", "duration", "echo", "gate", "colour"
+
+
+class Terms(NamedTuple):
+    """The quantities that the margins multiply, in the units of a score."""
+
+    std: float  # the cohort's standard deviation
+    lead: float  # of the enrolment itself over the cohort, which grows with whatever the copy fails to imitate
+    duration: float  # this and the rest are `std` times a fact about the enrolment
+    echo: float
+    gate: float
 
 
 class Measurement(NamedTuple):
-    """The cohort's mean score on one model, and the (len(TERMS),) quantities that the margins multiply.
-
-    `spread` is the cohort's standard deviation. `lead` is how far the enrolment itself scores above the cohort, which
-    grows with whatever the copy has failed to imitate. The others are `spread` times a fact about the enrolment.
-    """
+    """The cohort's mean score on one model, and what else was measured with it."""
 
     mean: float
-    terms: Array
+    terms: Terms
 
 
 def measure(system: System, parameters: Arrays, segments: Segments, site: Site, cohort: Words) -> Measurement:
     """Scores the `cohort`, as int16 (people, samples) at the `site`, on a model that was trained on the segments."""
     recipe, model = system.recipe, [system.model(parameters)]
     attempt = int(np.median([len(segment) for segment in segments])) if recipe.phrase else None
+    least = min(attempt or np.inf, recipe.frames(recipe.vad.durations.least))
     heard = (native.Session(system.front_end.bare).listen(samples, ["vectors"])["vectors"] for samples in cohort)
-    least = attempt or recipe.frames(recipe.vad.durations.least)
     scores = np.array([system.scores(model, vectors[:attempt])[0] for vectors in heard if len(vectors) >= least])
     if len(scores) < len(cohort) / 2:
         raise Vox54Error("other people could not be heard over this noise, so no threshold is safe; record in quiet")
 
-    own = np.mean([system.scores(model, segment)[0] for segment in segments[:: 1 + len(segments) // 16]])
-    lead = min(own - scores.mean(), MOST_LEAD * scores.std())
-    seconds = recipe.seconds(sum(map(len, segments)))
-    duration = np.log(min(seconds / USUAL_SECONDS, 2) if not recipe.phrase else min(len(segments), 12) / 3)
-    facts = duration, min(site.echo, FULL_ECHO), site.gate, min(site.gains_db.std(), FULL_COLOUR_DB)
-    return Measurement(scores.mean(), np.r_[scores.std(), lead, scores.std() * np.array(facts)])
+    own = [system.scores(model, segment)[0] for segment in segments[:: 1 + len(segments) // (MOST_SEGMENTS + 1)]]
+    if recipe.phrase:  # its best take counts, since a model may not have room for them all
+        lead, length = max(own) - scores.mean(), min(len(segments), MOST_SEGMENTS) / USUAL_TAKES
+    else:
+        seconds = min(recipe.seconds(sum(map(len, segments))), MOST_SECONDS)
+        lead, length = np.mean(own) - scores.mean(), seconds / USUAL_SECONDS
+    std = scores.std()
+    return Measurement(
+        scores.mean(), Terms(std, lead, std * np.log(length), std * min(site.echo, FULL_ECHO), std * site.gate)
+    )
 
 
 def with_margins(measurement: Measurement, margins: Array) -> ImpostorDistribution:
     """The prior whose threshold, at the default rate and with no impostor heard, is the one that the margins give.
 
-    `margins` is (2, len(TERMS)): the weights of that threshold's height over the cohort's mean, and of the impostors'
+    `margins` is (2, terms): the weights of that threshold's height over the cohort's mean, and of the impostors'
     standard deviation.
     """
-    height, std = np.maximum(margins @ measurement.terms, np.multiply(LEAST, measurement.terms[0])).tolist()
+    height, std = np.maximum(margins @ measurement.terms, np.multiply(LEAST, measurement.terms.std)).tolist()
     return ImpostorDistribution(float(measurement.mean) + height - UNHEARD_QUANTILE * std, std)
 
 

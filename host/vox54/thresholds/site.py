@@ -1,5 +1,6 @@
 """A site as a few numbers, and the cohort as it would be recorded there."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -12,9 +13,11 @@ from vox54.thresholds.acoustics import PEAK
 from vox54.thresholds.cohort import SECONDS, cohort_speech
 
 SEED = 54
-LEVEL_DB = 60  # of a quiet site's gains: speech then has an RMS of 1,000
+LEVEL_DB = 60  # of a plain site's gains, which gives speech an RMS of 1,000
 GATE_KNEE = 0.15  # the share of the mean power below which a noise gate closes
 GATE_SECONDS = 0.01  # in which it acts
+SAME_GAINS_DB, SAME_ECHO = 3, 0.25  # by which people's enrolments at one site seldom differ
+STOP_BAND_DB = 15  # below the other bands, where a gain no longer matters
 
 
 class Site(NamedTuple):
@@ -44,6 +47,15 @@ class Site(NamedTuple):
     def arrays(self) -> Arrays:
         """Each field by its name, as a store keeps it."""
         return {name: np.asarray(value, float) for name, value in self._asdict().items()}
+
+    def is_among(self, others: Sequence["Site"]) -> bool:
+        """Whether most of the others are this same site, as nearly as enrolments can tell, or have more echo."""
+        if not others:
+            return False
+        shapes = np.array([site.gains_db for site in (self, *others)])
+        shapes = (shapes - np.median(shapes, 1, keepdims=True)).clip(-STOP_BAND_DB)
+        apart_db = np.mean(np.abs(shapes[0] - np.median(shapes[1:], 0)))
+        return bool(apart_db < SAME_GAINS_DB and np.median([site.echo for site in others]) > self.echo - SAME_ECHO)
 
 
 def cohort_at(analysis: Analysis, site: Site) -> Words:

@@ -22,6 +22,9 @@ FALL_BY_ECHO, FALL_BY_GATE = 14, 25  # dB: roughly what a unit of each does to a
 USUAL_FALL_DB = 3  # by which speakers differ, so only a faster fall tells of a gate
 CLEAR_DB = 10, 25  # of speech over noise, between which a band's falls come to count
 SPEAKER_STDS = 1.5  # how much of the spectrum is put down to the voice, along each way in which voices differ
+BEYOND_VOICES = 2.5  # standard deviations, past which a band's gain is the microphone's alone
+RIPPLE_WIDTH = 1 / 32  # of the bands
+SITE_RIPPLE_DB = 1, 2  # between which ripple in the upper bands comes to count as the site's
 AMPLITUDE = 1000
 
 
@@ -34,7 +37,7 @@ def site_of(recipe: Recipe, recordings: Sequence[Words]) -> Site:
         if not done:  # the noise is still to come, and the falls depend on it
             heard = heard._replace(quiet_db=heard.quiet_db + wanted.speech_db - heard.speech_db, fall_db=wanted.fall_db)
         site = _corrected(site, wanted, heard, _white_powers(recipe))
-    return site._replace(gains_db=site.gains_db - _speakers_share(recipe, site.gains_db))
+    return site._replace(gains_db=_without_voice(recipe, site.gains_db))
 
 
 def _corrected(site: Site, wanted: Acoustics, heard: Acoustics, white_powers: Array) -> Site:
@@ -46,10 +49,21 @@ def _corrected(site: Site, wanted: Acoustics, heard: Acoustics, white_powers: Ar
     return Site(site.gains_db + wanted.speech_db - heard.speech_db, noise.clip(0), echo, gate * (not echo), site.crest)
 
 
-def _speakers_share(recipe: Recipe, gains_db: Array) -> Array:
-    """The part of the gains that is likely the person's own voice, which no stranger would share."""
+def _without_voice(recipe: Recipe, gains_db: Array) -> Array:
+    """The gains less what is likely the person's own voice, which no stranger would share.
+
+    That is as much of their shape as voices differ by. It is also their ripple, which comes of the voice's pitch unless
+    it goes on into the bands that are too wide to part harmonics.
+    """
     stds, axes = _speaker_variability(recipe)
-    return np.clip(axes @ (gains_db - np.median(gains_db)), -SPEAKER_STDS * stds, SPEAKER_STDS * stds) @ axes
+    shape_db, bands = gains_db - np.median(gains_db), np.arange(len(gains_db))
+    within_reach = 1 / (1 + (shape_db / (BEYOND_VOICES * np.sqrt(stds**2 @ axes**2))) ** 4)
+    site_db = gains_db - np.clip(axes @ (shape_db * within_reach), -SPEAKER_STDS * stds, SPEAKER_STDS * stds) @ axes
+
+    smoothing = np.exp(-0.5 * ((bands - bands[:, None]) / (RIPPLE_WIDTH * len(bands))) ** 2)
+    ripple = np.eye(len(bands)) - smoothing / smoothing.sum(1, keepdims=True)
+    upper_ripple_db = np.median(np.abs(ripple @ gains_db)[len(bands) // 3 :])
+    return site_db - ripple @ site_db * np.interp(upper_ripple_db, SITE_RIPPLE_DB, (1, 0))
 
 
 @cache
