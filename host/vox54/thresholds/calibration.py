@@ -53,6 +53,7 @@ def calibrated(
     site: Sequence[Array],
     false_accepts: float,
     site_excess: ImpostorDistribution | None = None,
+    apart: bool = False,
 ) -> ImpostorDistribution:
     """The prior, updated by the scores of other enrolled people and of the site voices: an array for each person.
 
@@ -60,10 +61,13 @@ def calibrated(
     door. So the group that calls for the higher threshold prevails, and neither can lower it far. They cannot lower it
     at all for a phrase, which impostors may know, or if the model was trained against them.
 
-    A `site_excess`, which site voices had under another system, can only raise the threshold.
+    A `site_excess`, which site voices had under another system, can only raise the threshold. So can the other people,
+    if the speaker enrolled `apart` from them.
     """
     lowering = 0 if matcher.recipe.phrase or matcher.joint_limit else MOST_LOWERING
-    estimates = [_posterior(prior, group) for group in (cohort, site) if group] or [_posterior(prior, [])]
+    estimates = [_posterior(prior, group) for group in (cohort, site) if group]
+    if not site and (apart or not cohort):
+        estimates.append(_posterior(prior, []))
     estimates.append(ImpostorDistribution(prior.mean - lowering * prior.std, prior.std))
     if site_excess:
         estimates.append(ImpostorDistribution(prior.mean + site_excess.mean * prior.std, site_excess.std * prior.std))

@@ -1,7 +1,7 @@
 """The people of one system, whose thresholds depend on each other. A store keeps a group, and a trial makes one."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import compress, islice
@@ -85,15 +85,23 @@ class Group:
 
     def _sites(self, people: Sequence[Enrolled]) -> list[Site]:
         """A store is for one site, so someone whose own was not kept takes that of the latest person who has one."""
-        bands = self.system.recipe.analysis.bands
-        sites = [Site.of(person.site, bands) for person in people]
-        latest = next(filter(None, reversed(sites)), Site.plain(bands))
+        sites = [self._site_of(person) for person in people]
+        latest = next(filter(None, reversed(sites)), Site.plain(self.system.recipe.analysis.bands))
         return [site or latest for site in sites]
+
+    def _site_of(self, person: Enrolled) -> Site | None:
+        return Site.of(person.site, self.system.recipe.analysis.bands)
+
+    def _is_apart(self, speaker: Speaker, sites: Mapping[str, Site]) -> bool:
+        """Whether the speaker is known to have enrolled at another site than the people with these `sites`."""
+        own = self._site_of(self.people[speaker.name])
+        return own is not None and not own.is_among([site for name, site in sites.items() if name != speaker.name])
 
     def calibrate(self, only: str | None = None) -> list[str]:
         """Sets everyone's threshold, or `only` one person's. Returns the names whose thresholds changed."""
         cohort, site, moved = self.cohort(), self.site(), []
         excess = None if site else self.site_excess
+        sites = {person.speaker.name: found for person in cohort if (found := self._site_of(person))}
         speakers = self.speakers() if only is None else [self.people[only].speaker]
         for speaker, (by_cohort, by_site) in self._scored(speakers, [person.kept for person in cohort], site):
             others = [
@@ -103,7 +111,13 @@ class Group:
             ]
             others, visitors = self._impostors(speaker, others, by_site)
             impostors = calibration.calibrated(
-                self.system.matcher, speaker.prior, others, visitors, self.false_accepts, excess
+                self.system.matcher,
+                speaker.prior,
+                others,
+                visitors,
+                self.false_accepts,
+                excess,
+                self._is_apart(speaker, sites),
             )
             threshold_q10 = math.ceil(calibration.threshold(impostors, self.false_accepts) * SCORE_ONE)
             threshold_q10 = min(max(threshold_q10, -WORD_MAX), WORD_MAX)
