@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tools.figures import documented_use
-from tools.figures.compatibility import compare, passes_with_core, write_job
+from tools.figures.compatibility import compare, passes, write_job
 
 
 @pytest.fixture(scope="module")
@@ -28,19 +28,19 @@ def alter(path, old, new):
     path.write_text(text.replace(old, new, 1))
 
 
-def test_one_changed_result_and_one_changed_word_are_counted_but_a_comment_is_not(original, copy):
-    alter(copy / "changed/vox54_tables.h", "The recipe", "Another recipe")
+def test_one_changed_verdict_and_one_changed_word_are_counted_but_a_comment_is_not(original, copy):
+    alter(copy / "as-stored/vox54_tables.h", "The recipe", "Another recipe")
     same = compare(original, copy)
-    assert (same.results, same.results_differing, same.words_differing) == (42, 0, 0)
-    assert same.words > 4 * 128 * 38  # the values in the codebooks
+    assert (same.verdicts, same.verdicts_differing, same.score_change, same.words_differing) == (12, 0, 0, 0)
+    assert same.words > 128 * 38  # the values in the codebook
 
     alter(copy / "results.json", '"accept"', '"reject"')
     alter(copy / "as-stored/vox54_tables.h", "12000L", "12001L")
     different = compare(original, copy)
-    assert (different.results_differing, different.words_differing) == (1, 1)
+    assert (different.verdicts_differing, different.words_differing) == (1, 1)
 
 
-def test_a_core_that_scores_otherwise_fails_the_known_answer(original, copy):
-    assert passes_with_core(copy / "changed", original / "changed")
+def test_a_core_that_scores_otherwise_fails_the_known_answer(copy):
+    assert passes(copy / "as-stored")
     alter(copy / "changed/vox54_core/vq.c", "place == 0 ? 2 : 1", "place == 0 ? 3 : 1")
-    assert not passes_with_core(copy / "as-stored", copy / "changed")
+    assert not passes(copy / "changed")

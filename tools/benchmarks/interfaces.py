@@ -5,6 +5,8 @@ import sys
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 import vox54
 from tools.benchmarks.racing import LENGTHS, Call, in_ms, peers, rounds_for
 from tools.pages import Figures
@@ -43,11 +45,11 @@ def interfaces(speech: Words, folder: Path) -> Figures:
             ],
         }
         if seconds > 10:
-            enrol = partial(other.enroll, "one", clip, rate=12000, replace=True)
+            np.resize(vox54.load(READ / "enroll/1255", to_rate=12000), len(samples)).tofile(own := folder / "own.raw")
             jobs["enroll"] = [
                 None,
-                enrol,
-                process(*VOX54, "enroll", "one", *given[:2], f"--db={other.path}", "--replace"),
+                partial(other.enroll, "one", own, rate=12000, replace=True),
+                process(*VOX54, "enroll", "one", own, "--rate=12000", f"--db={other.path}", "--replace"),
             ]
         for job, calls in jobs.items():
             timed = {

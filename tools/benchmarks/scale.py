@@ -45,6 +45,10 @@ def scale(speech: Words, folder: Path) -> Figures:
     trials = "evaluate", "--enroll", READ / "enroll", "--test", READ / "test-5s"
     rows = [[f"`evaluate` on `test-5s`, {cores} of the cores", *measured(*trials, cores=cores)] for cores in (1, 2)]
 
+    for recipe in ("vq", "neural"):
+        enrolment = "enroll", "one", READ / "enroll/1255", "--replace", f"--recipe={recipe}", f"--db={folder / recipe}"
+        rows.append([f"`enroll` on 60 s under `{recipe}`, one core", *measured(*enrolment)])
+
     store, clip = vox54.Store(folder / "voices.db"), min((READ / "test-5s/1255").iterdir())
     store.enroll("one", READ / "enroll/1255")
     for people in (10, 1000, 2000):

@@ -1,4 +1,4 @@
-"""Compares this checkout with a released commit, word by word: docs/results/compatibility.md."""
+"""Compares this checkout with a released commit, on the stores that it made: docs/results/compatibility.md."""
 
 import json
 import re
@@ -11,11 +11,13 @@ from itertools import zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
+
 from tools.figures import documented_use
 from tools.pages import Figures, Page
 from tools.recipes import needs_phrase
 from tools.sets import PHRASES, READ, ROOT
-from tools.tables import Table, quoted
+from tools.tables import Table, percent, quoted
 from vox54.recipes.files import BUILT_IN
 
 RELEASE = "73cd8df"
@@ -25,10 +27,11 @@ HEADERS = "vox54_tables.h", "vox54_speakers.h"
 
 @dataclass(frozen=True)
 class Comparison:
-    """How many results and how many words of the exported headers were compared, and how many of each differ."""
+    """How many verdicts and words of the exported headers were compared, and how many of each differ."""
 
-    results: int
-    results_differing: int
+    verdicts: int
+    verdicts_differing: int
+    score_change: float  # the median, as a share of the gap between genuine and impostor scores
     words: int
     words_differing: int
 
@@ -57,8 +60,8 @@ def write_job(folder: Path, recipe: str, phrase: bool, enrolment: Path, tests: P
 
 
 def header_words(folder: Path) -> list[str]:
-    """Every number and name in the headers of the folder's two exports, without the comments."""
-    headers = [folder / export / header for export in ("as-stored", "changed") for header in HEADERS]
+    """Every number and name in the headers of the store's first export, without the comments."""
+    headers = [folder / "as-stored" / header for header in HEADERS]
     return re.findall(r"-?\w+", run("cc", "-fpreprocessed", "-dD", "-E", "-P", *headers))
 
 
@@ -68,14 +71,15 @@ def compare(first: Path, second: Path) -> Comparison:
     def counts(ours: Sequence[object], theirs: Sequence[object]) -> tuple[int, int]:
         return len(ours), sum(a != b for a, b in zip_longest(ours, theirs))
 
-    results = (json.loads((folder / "results.json").read_text()) for folder in (first, second))
-    return Comparison(*counts(*results), *counts(header_words(first), header_words(second)))
+    results = [json.loads((folder / "results.json").read_text()) for folder in (first, second)]
+    verdicts, scores = ([[result[key] for result in found] for found in results] for key in ("verdict", "score"))
+    (before, after), genuine = np.array(scores, float), np.array([result["genuine"] for result in results[0]])
+    change = np.nanmedian(np.abs(after - before)) / (np.nanmean(before[genuine]) - np.nanmean(before[~genuine]))
+    return Comparison(*counts(*verdicts), float(change), *counts(header_words(first), header_words(second)))
 
 
-def passes_with_core(export: Path, core: Path) -> bool:
-    """Whether an export still builds, and passes its own known-answer test, with another export's `vox54_core/`."""
-    shutil.rmtree(export / "vox54_core")
-    shutil.copytree(core / "vox54_core", export / "vox54_core")
+def passes(export: Path) -> bool:
+    """Whether an export builds, and passes its known-answer test."""
     return subprocess.run(["make", "-j2", "-C", export], stdout=subprocess.DEVNULL, check=False).returncode == 0
 
 
@@ -83,19 +87,18 @@ def _row(released_python: Path, folder: Path) -> list[object]:
     def program(python: object, command: str, place: Path) -> None:
         run(python, "-I", documented_use.__file__, command, place)
 
-    released, fresh = folder / "released", shutil.copytree(folder / "released", folder / "fresh")
-    program(released_python, "enrol", released)
-    program(sys.executable, "enrol", fresh)
+    program(released_python, "enrol", released := folder / "released")
     inherited = shutil.copytree(released, folder / "inherited")
-    for python, place in ((released_python, released), (sys.executable, inherited), (sys.executable, fresh)):
+    for python, place in ((released_python, released), (sys.executable, inherited)):
         program(python, "use", place)
-    old, new = compare(released, inherited), compare(released, fresh)
+    found = compare(released, inherited)
     return [
-        old.results,
-        f"{old.results_differing} / {new.results_differing}",
-        f"{old.words:,}",
-        f"{old.words_differing} / {new.words_differing}",
-        "passes" if passes_with_core(released / "changed", fresh / "changed") else "**fails**",
+        found.verdicts,
+        found.verdicts_differing,
+        percent(found.score_change),
+        f"{found.words:,}",
+        found.words_differing,
+        "passes" if passes(inherited / "changed") else "**fails**",
     ]
 
 
@@ -110,7 +113,7 @@ def every_recipe() -> Figures:
                 speech = PHRASES["zoom-in"] if phrase else (READ / "enroll", READ / "test-5s")
                 write_job(folder / "released", recipe, phrase, *speech)
                 rows.append([*quoted(recipe), "a phrase" if phrase else "free speech", *_row(python, folder)])
-    header = ["Recipe", "Speech", "Results", "That differ", "Words of headers", "That differ", "Known-answer test"]
+    header = ["Recipe", "Speech", "Verdicts", "That differ", "Change", "Words of headers", "That differ", "Export"]
     return {"comparison": Table.of(header, rows), "release": RELEASE, "people": PEOPLE, "clips_each": CLIPS_EACH}
 
 

@@ -6,8 +6,6 @@ scores, changes and exports that store, and writes every result that it was give
 
 import json
 import sys
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -21,27 +19,19 @@ def enrol(store: vox54.Store, job: dict[str, Any], people: list[str]) -> None:
         store.enroll(Path(person).name, person, recipe=job["recipe"], phrase=job["phrase"])
 
 
-def results(store: vox54.Store, clips: list[str]) -> Iterator[Any]:
-    """The list of people, then each clip identified, and verified against everyone."""
-    people = store.speakers()
-    yield from people
-    for clip in clips:
-        yield store.identify(clip)
-        yield from (store.verify(person.name, clip) for person in people)
-
-
 def use(store: vox54.Store, job: dict[str, Any], folder: Path) -> list[Any]:
-    """The results of the store as it is, and after a person has come, another has gone, and it has been calibrated."""
-    found = list(results(store, job["clips"]))
+    """Each clip's result against everyone as they are stored. Then a person comes, one goes, and it is calibrated."""
+    people = [person.name for person in store.speakers()]
+    found = [
+        asdict(store.verify(name, clip)) | {"genuine": Path(clip).parent.name == name}
+        for clip in job["clips"]
+        for name in people
+    ]
     store.export(folder / "as-stored")
     enrol(store, job, [job["newcomer"]])
-    store.remove(store.speakers()[0].name)
-    found += [store.calibrate(job["stranger"], false_accepts=0.005), *results(store, job["clips"])]
+    store.remove(people[0])
+    store.calibrate(job["stranger"], false_accepts=0.005)
     store.export(folder / "changed")
-    found = [asdict(result) for result in found]
-    with suppress(vox54.Vox54Error):  # not every recipe has assembly
-        run = store.simulate(Path(job["newcomer"]).name, job["clips"][0], target="c5416")
-        found.append([run.score, run.mismatches])
     return found
 
 

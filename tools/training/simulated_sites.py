@@ -89,7 +89,7 @@ class Sites:
         able = [n for n, person in enumerate(people) if person.enrolment]
         members = rng.permutation(able)[: rng.choice(MEMBERS)]
         place, fault = rng.choice(list(PLACES), p=list(PLACES.values())), _fault(rng) if rng.random() < 0.4 else None
-        room = self.augmentation.rooms[rng.integers(len(self.augmentation.rooms))].astype(np.float32)
+        room = self.augmentation.rooms[int(rng.integers(len(self.augmentation.rooms)))].astype(np.float32)
 
         def recorded(samples: Words) -> Words:
             heard = self.augmentation.apply(samples, np.random.default_rng(site)) if place == "augmented" else samples
