@@ -27,7 +27,7 @@ from vox54.recipes.recipe import Recipe
 from vox54.systems.recipes import read_recipe
 from vox54.systems.system import MARGINS, System
 from vox54.thresholds import calibration
-from vox54.thresholds.prior import UNHEARD_QUANTILE, Measurement, Terms, measure, with_margins
+from vox54.thresholds.prior import UNHEARD_QUANTILE, Terms, measure, with_margins
 from vox54.thresholds.site import Site, cohort_at
 from vox54.thresholds.site_estimation import site_of
 from vox54.training.corpus import Corpus
@@ -39,13 +39,13 @@ SOFTNESS = 0.05  # of impostors' standard deviation, over which the loss's corne
 RIDGE = 2e-4
 
 # However the trials fall out, no sign of a harsher site may lower a threshold.
-LEAST_MARGINS = Terms(std=0, lead=0, duration=-np.inf, echo=0, gate=0)
+LEAST_MARGINS = Terms(std=0, lead=0, mean=0, duration=-np.inf, mild_echo=0, strong_echo=0, gate=0)
 
 
 class Trials(NamedTuple):
     """What was measured at one person's enrolment, and the scores of the attempts on their model."""
 
-    measurement: Measurement
+    terms: Terms
     impostors: Array
     own: Array
 
@@ -106,8 +106,8 @@ def trials_at(sites: Sites, systems: Sequence[System], number: int) -> list[list
 def fit(trials: Sequence[Trials]) -> Array:
     """The margins: by quantile regression for the threshold, and by least squares for the standard deviation."""
     unit = np.median([t.impostors.std() for t in trials])
-    terms = np.array([t.measurement.terms for t in trials]) / unit
-    excesses = [(t.impostors - t.measurement.mean) / unit for t in trials]
+    terms = np.array([t.terms for t in trials]) / unit
+    excesses = [(t.impostors - t.terms.mean) / unit for t in trials]
     rows = np.repeat(np.arange(len(trials)), [len(e) for e in excesses])
     excess, weights, rate = (
         np.concatenate(excesses),
@@ -131,8 +131,8 @@ def fit(trials: Sequence[Trials]) -> Array:
 def error_rates(trials: Sequence[Trials], margins: Array) -> str:
     """The false accepts and misses of these trials, with one person enrolled."""
     rates = []
-    for measurement, impostors, own in trials:
-        mean, std = with_margins(measurement, margins)
+    for terms, impostors, own in trials:
+        mean, std = with_margins(terms, margins)
         threshold = mean + std * UNHEARD_QUANTILE
         rates.append((np.mean(impostors > threshold), np.mean(own <= threshold) if len(own) else 1))
     return error_pair(*100 * np.mean(np.array(rates), 0))

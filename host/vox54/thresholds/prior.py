@@ -18,29 +18,24 @@ from vox54.thresholds.site import Site, cohort_at
 
 USUAL_SECONDS, USUAL_TAKES = 30, 3  # of an enrolment
 MOST_SECONDS, MOST_SEGMENTS = 60, 12  # beyond which the margins were not fitted
-FULL_ECHO = 0.4  # with more, the copy is no further from the truth
+STRONG_ECHO = 0.4
 LEAST = 2, 0.5  # times the cohort's standard deviation: a threshold's height over its mean, and impostors' deviation
 UNHEARD_QUANTILE = quantile(DEFAULT_FALSE_ACCEPTS) * (1 + CAUTION)
 
 
 class Terms(NamedTuple):
-    """The quantities that the margins multiply, in the units of a score."""
+    """What is measured on one model. The margins multiply these, which are in the units of a score."""
 
     std: float  # the cohort's standard deviation
     lead: float  # of the enrolment itself over the cohort, which grows with whatever the copy fails to imitate
+    mean: float  # the cohort's, since a copy that raises it may not raise it enough
     duration: float  # this and the rest are `std` times a fact about the enrolment
-    echo: float
+    mild_echo: float
+    strong_echo: float
     gate: float
 
 
-class Measurement(NamedTuple):
-    """The cohort's mean score on one model, and what else was measured with it."""
-
-    mean: float
-    terms: Terms
-
-
-def measure(system: System, parameters: Arrays, segments: Segments, site: Site, cohort: Words) -> Measurement:
+def measure(system: System, parameters: Arrays, segments: Segments, site: Site, cohort: Words) -> Terms:
     """Scores the `cohort`, as int16 (people, samples) at the `site`, on a model that was trained on the segments."""
     recipe, model = system.recipe, [system.model(parameters)]
     attempt = int(np.median([len(segment) for segment in segments])) if recipe.phrase else None
@@ -56,20 +51,18 @@ def measure(system: System, parameters: Arrays, segments: Segments, site: Site, 
     else:
         seconds = min(recipe.seconds(sum(map(len, segments))), MOST_SECONDS)
         lead, length = np.mean(own) - scores.mean(), seconds / USUAL_SECONDS
-    std = scores.std()
-    return Measurement(
-        scores.mean(), Terms(std, lead, std * np.log(length), std * min(site.echo, FULL_ECHO), std * site.gate)
-    )
+    facts = np.log(length), min(site.echo, STRONG_ECHO), max(site.echo - STRONG_ECHO, 0), site.gate
+    return Terms(scores.std(), lead, scores.mean(), *scores.std() * np.array(facts))
 
 
-def with_margins(measurement: Measurement, margins: Array) -> ImpostorDistribution:
+def with_margins(terms: Terms, margins: Array) -> ImpostorDistribution:
     """The prior whose threshold, at the default rate and with no impostor heard, is the one that the margins give.
 
     `margins` is (2, terms): the weights of that threshold's height over the cohort's mean, and of the impostors'
     standard deviation.
     """
-    height, std = np.maximum(margins @ measurement.terms, np.multiply(LEAST, measurement.terms.std)).tolist()
-    return ImpostorDistribution(float(measurement.mean) + height - UNHEARD_QUANTILE * std, std)
+    height, std = np.maximum(margins @ terms, np.multiply(LEAST, terms.std)).tolist()
+    return ImpostorDistribution(float(terms.mean) + height - UNHEARD_QUANTILE * std, std)
 
 
 def measured_prior(system: System, parameters: Arrays, segments: Segments, site: Site) -> ImpostorDistribution:

@@ -42,7 +42,9 @@ def test_a_site_that_nothing_was_fitted_on_is_safe(script, read, site):
 @pytest.mark.parametrize("recipe", ["vq", "dtw", "neural"])
 def test_a_beep_before_a_phrase_changes_little(script, recipe):
     plain, beep = (
-        one_at_a_time(System.named(recipe, phrase=True), *(through(script.ORDINARY[site], f) for f in PHRASES["zoom-in"]))
+        one_at_a_time(
+            System.named(recipe, phrase=True), *(through(script.ORDINARY[site], f) for f in PHRASES["zoom-in"])
+        )
         for site in ("clean", "beep first")
     )
     assert beep.false_accepts <= 0.03

@@ -9,7 +9,7 @@ from vox54.recipes.files import BUILT_IN
 from vox54.systems.recipes import read_recipe
 from vox54.systems.system import MARGINS, System
 from vox54.thresholds.margins import built_in_margins, margins_of
-from vox54.thresholds.prior import UNHEARD_QUANTILE, Measurement, Terms, with_margins
+from vox54.thresholds.prior import UNHEARD_QUANTILE, Terms, with_margins
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
@@ -34,7 +34,7 @@ def test_other_settings_take_the_margins_of_their_matcher(recipe_file):
 
 
 def test_no_margins_bring_a_threshold_into_the_cohort():
-    mean, std = with_margins(Measurement(5, Terms(1.5, 0, 0, 0, 0)), np.zeros((2, len(Terms._fields))))
+    mean, std = with_margins(Terms(1.5, 0, 5, 0, 0, 0, 0), np.zeros((2, len(Terms._fields))))
     assert mean + UNHEARD_QUANTILE * std == pytest.approx(5 + 2 * 1.5)
 
 
@@ -42,8 +42,8 @@ def test_the_fit_finds_margins_that_are_known():
     """Impostors are normal, and lie a fifth of the lead above the cohort. One in 100 is 2.33 deviations higher still."""
     rng, trials = np.random.default_rng(54), []
     for std, lead in rng.uniform((0.5, 2), (2, 20), (200, 2)):
-        impostors = rng.normal(3 + lead / 5, std, 400)
-        trials.append(Trials(Measurement(3, Terms(std, lead, 0, 0, 0)), impostors, impostors[:0]))
+        impostors = rng.normal(lead / 5, std, 400)
+        trials.append(Trials(Terms(std, lead, 0, 0, 0, 0, 0), impostors, impostors[:0]))
     np.testing.assert_allclose(fit(trials)[:, :2], [[2.33, 0.2], [1, 0]], atol=0.05)
 
 

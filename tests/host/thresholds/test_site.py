@@ -32,7 +32,9 @@ CHANNELS = {
 @pytest.fixture(scope="module")
 def recorded(readers):
     def record(channel, name="a"):
-        heard = [CHANNELS[channel](vox54.load(c, to_rate=RATE) / 1) for c in sorted((readers / "enroll" / name).iterdir())]
+        heard = [
+            CHANNELS[channel](vox54.load(c, to_rate=RATE) / 1) for c in sorted((readers / "enroll" / name).iterdir())
+        ]
         return [to_words(1500 * samples / samples.std()) for samples in heard]
 
     return record
