@@ -39,7 +39,7 @@ def test_no_margins_bring_a_threshold_into_the_cohort():
 
 
 def test_the_fit_finds_margins_that_are_known():
-    """Impostors are normal, and lie a fifth of the lead above the cohort. One in 100 is 2.33 deviations higher still."""
+    """Impostors are normal, and lie a fifth of the lead above the cohort. One in 100 is 2.33 deviations higher."""
     rng, trials = np.random.default_rng(54), []
     for std, lead in rng.uniform((0.5, 2), (2, 20), (200, 2)):
         impostors = rng.normal(lead / 5, std, 400)
