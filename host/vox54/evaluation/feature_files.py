@@ -76,9 +76,8 @@ def features(audio: Audio, *, recipe: PathLike | None = None, rate: int | None =
         system = System.named(recipe)
         analysis, columns = system.recipe.analysis, system.recipe.columns
         session, blocks = native.Session(system.front_end.bare), recordings.stream(audio, system.rate, rate)
-        values = _joined((session.listen(block, ["vectors"])["vectors"] for block in blocks), columns)[
-            : session.speech_frames
-        ]
+        values = _joined((session.listen(block, ["vectors"])["vectors"] for block in blocks), columns)
+        values = values[len(values) - session.speech_frames :]  # those before are of a false start
     if not len(values):
         raise NotEnoughSpeechError("the audio holds no speech" if recipe else "the audio is shorter than one frame")
     return Features(values, columns, analysis.hop / analysis.rate, speech_only=recipe is not None)

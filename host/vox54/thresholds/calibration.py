@@ -15,7 +15,10 @@ PRIOR_SPEAKERS_FOR_MEAN = 4  # the prior counts as this many impostors heard
 PRIOR_SPEAKERS_FOR_STD = 8
 CAUTION = 0.2  # the share added to the standard deviation while no impostor has been heard; it fades as they are
 MOST_LOWERING = 0.55  # standard deviations by which impostors' scores can bring a threshold below the expected one
-CLEANER = 0.35  # standard deviations by which a lower expected mean marks someone as enrolled in a cleaner place
+
+# Standard deviations by which a lower prior mean marks someone as enrolled in a cleaner place. The bar is wider for a
+# measured prior, which varies more between people, and whose site can be compared with the others'.
+CLEANER, CLEANER_IF_MEASURED = 0.35, 1
 
 
 class ImpostorDistribution(NamedTuple):
@@ -38,12 +41,12 @@ def threshold(impostors: ImpostorDistribution, false_accepts: float) -> float:
     return impostors.mean + impostors.std * quantile(false_accepts)
 
 
-def is_informative(other: ImpostorDistribution, own: ImpostorDistribution) -> bool:
+def is_informative(other: ImpostorDistribution, own: ImpostorDistribution, measured: bool) -> bool:
     """Whether a person with the `other` prior can stand in for the impostors of one with the `own` prior.
 
     Someone enrolled with much less echo and noise scores low for that alone, and says nothing of this site.
     """
-    return other.mean > own.mean - CLEANER * own.std
+    return other.mean > own.mean - (CLEANER_IF_MEASURED if measured else CLEANER) * own.std
 
 
 def calibrated(
@@ -66,7 +69,7 @@ def calibrated(
     """
     lowering = 0 if matcher.recipe.phrase or matcher.joint_limit else MOST_LOWERING
     estimates = [_posterior(prior, group) for group in (cohort, site) if group]
-    if not site and (apart or not cohort):
+    if not site and ((apart and lowering) or not cohort):
         estimates.append(_posterior(prior, []))
     estimates.append(ImpostorDistribution(prior.mean - lowering * prior.std, prior.std))
     if site_excess:

@@ -25,6 +25,7 @@ SPEAKER_STDS = 1.5  # how much of the spectrum is put down to the voice, along e
 BEYOND_VOICES = 2.5  # standard deviations, past which a band's gain is the microphone's alone
 RIPPLE_WIDTH = 1 / 32  # of the bands
 SITE_RIPPLE_DB = 1, 2  # between which ripple in the upper bands comes to count as the site's
+ROOM_ECHO = 0.15, 0.35  # between which a site comes to count as a room
 AMPLITUDE = 1000
 
 
@@ -37,7 +38,7 @@ def site_of(recipe: Recipe, recordings: Sequence[Words]) -> Site:
         if not done:  # the noise is still to come, and the falls depend on it
             heard = heard._replace(quiet_db=heard.quiet_db + wanted.speech_db - heard.speech_db, fall_db=wanted.fall_db)
         site = _corrected(site, wanted, heard, _white_powers(recipe))
-    return site._replace(gains_db=_without_voice(recipe, site.gains_db))
+    return site._replace(gains_db=_without_voice(recipe, site.gains_db, site.echo))
 
 
 def _corrected(site: Site, wanted: Acoustics, heard: Acoustics, white_powers: Array) -> Site:
@@ -49,21 +50,23 @@ def _corrected(site: Site, wanted: Acoustics, heard: Acoustics, white_powers: Ar
     return Site(site.gains_db + wanted.speech_db - heard.speech_db, noise.clip(0), echo, gate * (not echo), site.crest)
 
 
-def _without_voice(recipe: Recipe, gains_db: Array) -> Array:
+def _without_voice(recipe: Recipe, gains_db: Array, echo: float) -> Array:
     """The gains less what is likely the person's own voice, which no stranger would share.
 
-    That is as much of their shape as voices differ by. It is also their ripple, which comes of the voice's pitch unless
-    it goes on into the bands that are too wide to part harmonics.
+    That is as much of their shape as voices differ by, or half that in a room, which has a shape of its own. It is also
+    their ripple, which comes of the voice's pitch, unless a room's modes could cause it or it goes on into the bands
+    that are too wide to part harmonics.
     """
-    stds, axes = _speaker_variability(recipe)
+    (stds, axes), in_room = _speaker_variability(recipe), np.interp(echo, ROOM_ECHO, (0, 1))
     shape_db, bands = gains_db - np.median(gains_db), np.arange(len(gains_db))
     within_reach = 1 / (1 + (shape_db / (BEYOND_VOICES * np.sqrt(stds**2 @ axes**2))) ** 4)
-    site_db = gains_db - np.clip(axes @ (shape_db * within_reach), -SPEAKER_STDS * stds, SPEAKER_STDS * stds) @ axes
+    most_db = SPEAKER_STDS * stds * (1 - in_room / 2)
+    site_db = gains_db - np.clip(axes @ (shape_db * within_reach), -most_db, most_db) @ axes
 
     smoothing = np.exp(-0.5 * ((bands - bands[:, None]) / (RIPPLE_WIDTH * len(bands))) ** 2)
     ripple = np.eye(len(bands)) - smoothing / smoothing.sum(1, keepdims=True)
     upper_ripple_db = np.median(np.abs(ripple @ gains_db)[len(bands) // 3 :])
-    return site_db - ripple @ site_db * np.interp(upper_ripple_db, SITE_RIPPLE_DB, (1, 0))
+    return site_db - ripple @ site_db * np.interp(upper_ripple_db, SITE_RIPPLE_DB, (1, 0)) * (1 - in_room)
 
 
 @cache

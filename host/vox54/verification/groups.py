@@ -1,7 +1,7 @@
 """The people of one system, whose thresholds depend on each other. A store keeps a group, and a trial makes one."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import compress, islice
@@ -92,11 +92,6 @@ class Group:
     def _site_of(self, person: Enrolled) -> Site | None:
         return Site.of(person.site, self.system.recipe.analysis.bands)
 
-    def _is_apart(self, speaker: Speaker, sites: Mapping[str, Site]) -> bool:
-        """Whether the speaker is known to have enrolled at another site than the people with these `sites`."""
-        own = self._site_of(self.people[speaker.name])
-        return own is not None and not own.is_among([site for name, site in sites.items() if name != speaker.name])
-
     def calibrate(self, only: str | None = None) -> list[str]:
         """Sets everyone's threshold, or `only` one person's. Returns the names whose thresholds changed."""
         cohort, site, moved = self.cohort(), self.site(), []
@@ -104,10 +99,13 @@ class Group:
         sites = {person.speaker.name: found for person in cohort if (found := self._site_of(person))}
         speakers = self.speakers() if only is None else [self.people[only].speaker]
         for speaker, (by_cohort, by_site) in self._scored(speakers, [person.kept for person in cohort], site):
+            own = self._site_of(self.people[speaker.name])
+            apart = own is not None and not own.is_among([at for name, at in sites.items() if name != speaker.name])
             others = [
                 scores
                 for other, scores in zip(cohort, by_cohort, strict=True)
-                if other.speaker.name != speaker.name and calibration.is_informative(other.speaker.prior, speaker.prior)
+                if other.speaker.name != speaker.name
+                and calibration.is_informative(other.speaker.prior, speaker.prior, measured=own is not None)
             ]
             others, visitors = self._impostors(speaker, others, by_site)
             impostors = calibration.calibrated(
@@ -117,7 +115,7 @@ class Group:
                 visitors,
                 self.false_accepts,
                 excess,
-                self._is_apart(speaker, sites),
+                apart,
             )
             threshold_q10 = math.ceil(calibration.threshold(impostors, self.false_accepts) * SCORE_ONE)
             threshold_q10 = min(max(threshold_q10, -WORD_MAX), WORD_MAX)
