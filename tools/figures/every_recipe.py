@@ -6,7 +6,7 @@ import numpy as np
 
 from tools.figures import det
 from tools.figures.floating import equal_errors
-from tools.figures.trials import Site
+from tools.figures.trials import SiteTrials
 from tools.pages import Figures
 from tools.recipes import RECIPES, needs_phrase
 from tools.sets import ONE_MICROPHONE, PHRASE_FOLDERS, PHRASES, Folders, temporary_trial_sets
@@ -76,7 +76,7 @@ def few_enrolled() -> Figures:
     def free_speech(recipe: str) -> list[str]:
         if needs_phrase(recipe) or recipe == "neural":
             return ["" if needs_phrase(recipe) else ON_THE_CARD] * 2
-        sites, cells = {name: Site(*temporary_trial_sets()[name], recipe) for name in ONE_MICROPHONE}, []
+        sites, cells = {name: SiteTrials(*temporary_trial_sets()[name], recipe) for name in ONE_MICROPHONE}, []
         for people in (1, 5):
             rates = {name: site.verify(people) for name, site in sites.items()}
             name = max(rates, key=lambda name: rates[name].false_accepts.mean())
@@ -84,7 +84,7 @@ def few_enrolled() -> Figures:
         return cells
 
     def phrase(recipe: str) -> str:
-        alone = [Site(*folders, recipe, phrase=True).verify(1) for folders in PHRASES.values()]
+        alone = [SiteTrials(*folders, recipe, phrase=True).verify(1) for folders in PHRASES.values()]
         return error_pair(np.array([r.false_accepts for r in alone]).mean(), np.array([r.misses for r in alone]).mean())
 
     header = ["One person", "Five people", "One person, `phrase`"]

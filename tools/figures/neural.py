@@ -6,7 +6,7 @@ import numpy as np
 
 import vox54
 from tools.figures.corpora import trial_sizes
-from tools.figures.trials import Site
+from tools.figures.trials import SiteTrials
 from tools.pages import Figures, Page
 from tools.recipes import memory_plan
 from tools.sets import ONE_MICROPHONE, temporary_trial_sets
@@ -53,7 +53,7 @@ def by_sex() -> Figures:
 
 def few_enrolled() -> Figures:
     """False accepts and misses in percent, with one person and with five enrolled at one microphone."""
-    sites = [Site(*temporary_trial_sets()[name], "neural") for name in ONE_MICROPHONE]
+    sites = [SiteTrials(*temporary_trial_sets()[name], "neural") for name in ONE_MICROPHONE]
     rows = ([people, *(site.verify(people).cell() for site in sites)] for people in (1, 5))
     return {"few_enrolled": Table.of(["People", *quoted(*ONE_MICROPHONE)], rows)}
 

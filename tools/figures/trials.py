@@ -53,7 +53,7 @@ class _Apart(Group):
         return self._elsewhere
 
 
-class Site:
+class SiteTrials:
     """One pair of trial folders. Unless people are trained together, models and scores are made only once."""
 
     def __init__(self, enroll: Path, test: Path, recipe: str = "vq", phrase: bool = False) -> None:
@@ -73,7 +73,7 @@ class Site:
         return each(lambda samples: verify_all(speakers, samples[:end]), self._clips, "Testing")
 
     def _stores(
-        self, people: int, site_voices: int, seconds: float | None = None, others_at: "Site | None" = None
+        self, people: int, site_voices: int, seconds: float | None = None, others_at: "SiteTrials | None" = None
     ) -> Iterator[tuple[Array, Array, list[Speaker], list[list[Result]]]]:
         """Each run of `people` in name order is enrolled in turn. The next few lend their enrolment to `calibrate`.
 
@@ -97,7 +97,7 @@ class Site:
                 yield members, lenders, speakers, [[clip[n] for n in members] for clip in self._everyone(seconds)]
 
     def verify(
-        self, people: int, site_voices: int = 0, seconds: float | None = None, others_at: "Site | None" = None
+        self, people: int, site_voices: int = 0, seconds: float | None = None, others_at: "SiteTrials | None" = None
     ) -> Rates:
         """The error rates of `verify` with so many people enrolled.
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tools.figures.trials import Rates, Site, read_folder
+from tools.figures.trials import Rates, SiteTrials, read_folder
 from tools.pages import Figures
 from tools.sets import ONE_MICROPHONE, door_in, rooms_and_noises, temporary_trial_sets
 from tools.tables import Table, quoted
@@ -19,7 +19,7 @@ CALIBRATION_SPEAKERS = 10
 
 def small_groups() -> Figures:
     """False accepts and misses in percent: by who is enrolled, by the length of the clip, and under `identify`."""
-    sites, plain = ([Site(*temporary_trial_sets()[name], recipe) for name in SETS] for recipe in RECIPES)
+    sites, plain = ([SiteTrials(*temporary_trial_sets()[name], recipe) for name in SETS] for recipe in RECIPES)
     columns, rows = quoted(*SETS), []
     for people, site_voices in product((1, 5), (0, CALIBRATION_SPEAKERS)):
         rates = [site.verify(people, site_voices) for site in sites]
@@ -47,7 +47,7 @@ def other_rooms() -> Figures:
     with tempfile.TemporaryDirectory() as folder:
         for room, noise in zip(rooms, cycle(noises)):
             read_folder.cache_clear()  # the folder is written again
-            site = Site(*door_in(room, noise, Path(folder)))
+            site = SiteTrials(*door_in(room, noise, Path(folder)))
             by_room.append([np.mean(astuple(site.verify(*store)), 1) for store in stores.values()])
     rows = [
         [label, *(Rates(*rates).cell(pick) for pick in (np.min, np.median, np.max))]

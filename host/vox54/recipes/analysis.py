@@ -37,6 +37,9 @@ class Analysis:
     window: str = "hamming"
 
     def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if isinstance(value, np.generic):  # a narrow NumPy integer would overflow in the tables' arithmetic
+                object.__setattr__(self, name, value.item())
         require_range("rate", self.rate, 4000, 48000)
         require_range("fft", self.fft, 128, LIMITS["fft"])
         if self.fft.bit_count() != 1:

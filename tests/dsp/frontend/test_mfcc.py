@@ -65,3 +65,8 @@ def test_strided_and_read_only_arrays_are_read_right():
 def test_other_arrays_are_refused(samples):
     with pytest.raises(vox54.Vox54Error, match="1-D int16"):
         vox54.mfcc(samples)
+
+
+def test_numpy_integers_serve_as_settings(demo):
+    samples = vox54.load(demo / "test/john/1.ogg", to_rate=np.int16(11025))
+    assert np.array_equal(vox54.mfcc(samples, rate=np.int16(11025), fft=np.int16(512)), vox54.mfcc(samples))

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from tools.figures.trials import Site
+from tools.figures.trials import SiteTrials
 from tools.sets import ONE_MICROPHONE, PHRASES, trial_sets
 from vox54.evaluation.studies.runner import StudyRunner
 from vox54.evaluation.studies.variants import variants_of
@@ -103,7 +103,7 @@ def sets(shared, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def site(sets):
-    return cache(lambda name, recipe="vq": Site(*sets[name], recipe))
+    return cache(lambda name, recipe="vq": SiteTrials(*sets[name], recipe))
 
 
 @pytest.fixture(scope="session")
@@ -144,7 +144,7 @@ def test_a_few_people_at_one_microphone(site, recipe, people, site_voices):
 @pytest.mark.parametrize("recipe", WORST_ALONE)
 def test_one_person_at_the_worst_microphone(sets, recipe):
     name, *measured = WORST_ALONE[recipe]
-    assert_rates(Site(*sets[name], recipe).verify(1), *measured)
+    assert_rates(SiteTrials(*sets[name], recipe).verify(1), *measured)
 
 
 @pytest.mark.parametrize("name", ONE_MICROPHONE)
