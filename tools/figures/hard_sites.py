@@ -21,8 +21,8 @@ from vox54.base.errors import Vox54Error
 from vox54.base.parallel import each
 from vox54.evaluation.studies.runner import with_noise
 from vox54.systems.system import System
-from vox54.verification.enrolment import hear
-from vox54.verification.groups import enrol_all
+from vox54.verification.enrolment import enrol, hear
+from vox54.verification.groups import Group
 from vox54.verification.speakers import Speaker
 from vox54.verification.validation import validate
 from vox54.verification.verifier import decide
@@ -86,7 +86,9 @@ def enrolled_alone(system: System, clips: Sequence[Words]) -> Speaker | None:
     with suppress(Vox54Error):
         heard = [hear(system, clip, RATE) for clip in clips]
         validate([recording.samples for recording in heard], system)
-        return enrol_all(system, ["alone"], lambda _: heard)[0]
+        group = Group(system, [enrol("alone", system, heard, strict=True)])
+        group.update()
+        return group.speakers()[0]
     return None
 
 

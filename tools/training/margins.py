@@ -7,6 +7,7 @@ subfolder of takes for each person. Each recipe is tried with a background train
 import json
 import tempfile
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -22,24 +23,31 @@ from tools.tables import error_pair
 from tools.training.simulated_sites import RATE, Sites
 from vox54.audio import recordings
 from vox54.base.arrays import Array, Arrays, Words, unpack
+from vox54.base.errors import Vox54Error
 from vox54.base.parallel import each
+from vox54.frontend.front_end import Segments
 from vox54.recipes.recipe import Recipe
 from vox54.systems.recipes import read_recipe
 from vox54.systems.system import MARGINS, System
 from vox54.thresholds import calibration
-from vox54.thresholds.prior import UNHEARD_QUANTILE, Terms, measure, with_margins
-from vox54.thresholds.site import Site, cohort_at
-from vox54.thresholds.site_estimation import site_of
+from vox54.thresholds.prior import UNHEARD_QUANTILE, with_margins
+from vox54.thresholds.probes import probes_of
+from vox54.thresholds.site import cohort_at
+from vox54.thresholds.site_estimation import Estimate, estimate_site
+from vox54.thresholds.terms import Terms, measure
 from vox54.training.corpus import Corpus
 from vox54.verification.background import learn_background
 from vox54.verification.enrolment import NEEDED_TAKES
+from vox54.verification.validation import validate, validate_copy
 
-SITES = 96
+SITES = 160
 SOFTNESS = 0.05  # of impostors' standard deviation, over which the loss's corner is rounded
 RIDGE = 2e-4
+KNEE = 0.8  # the quantile of the held-out leads beyond which they count as an excess
 
+NO_MARGINS = Terms._make([0] * len(Terms._fields))
 # However the trials fall out, no sign of a harsher site may lower a threshold.
-LEAST_MARGINS = Terms(std=0, lead=0, mean=0, duration=-np.inf, mild_echo=0, strong_echo=0, gate=0)
+LEAST_MARGINS = NO_MARGINS._replace(duration=-np.inf)
 
 
 class Trials(NamedTuple):
@@ -73,19 +81,33 @@ def _corpus(rate: int) -> Corpus:
 def trials_at(sites: Sites, systems: Sequence[System], number: int) -> list[list[Trials]]:
     """For each system, the trials of everyone who enrols at one site. Either all or none of them are for phrases."""
     people = sites.people_at(number, systems[0].recipe.phrase)
-    copies: dict[object, tuple[Site, Words]] = {}  # recipes with one analysis make the same copy of a site
+    copies: dict[object, tuple[Estimate, Words]] = {}  # recipes with one analysis make the same copy of a site
 
     @cache
     def heard(rate: int, n: int, part: int) -> list[Words]:
         return [recordings.read(samples, rate, RATE) for samples in people[n][part]]
 
+    @cache
+    def is_valid(n: int) -> bool:
+        with suppress(Vox54Error):
+            return bool(people[n].enrolment and validate(heard(systems[0].rate, n, 0), systems[0]))
+        return False
+
+    def terms_of(system: System, n: int, parameters: Arrays, segments: Segments) -> Terms:
+        recipe, enrolment = system.recipe, heard(system.rate, n, 0)
+        if (key := (recipe.analysis, n)) not in copies:
+            copies[key] = (estimate := estimate_site(recipe, enrolment)), cohort_at(recipe.analysis, estimate.site)
+        (site, mismatch), cohort = copies[key]
+        validate_copy(mismatch, system)
+        return measure(system, parameters, segments, site, probes_of(system.front_end, enrolment), cohort)
+
     def under(system: System) -> list[Trials]:
         front_end, recipe, found = system.front_end, system.recipe, []
-        members = {n: [s for x in heard(system.rate, n, 0) for s in front_end.segments(x)] for n in range(len(people))}
         members = {
-            n: s
-            for n, s in members.items()
-            if recipe.seconds(sum(map(len, s))) >= recipe.vad.durations.needed and len(s) >= NEEDED_TAKES
+            n: segments
+            for n in filter(is_valid, range(len(people)))
+            for segments in [[segment for x in heard(system.rate, n, 0) for segment in front_end.segments(x)]]
+            if recipe.seconds(sum(map(len, segments))) >= recipe.vad.durations.needed and len(segments) >= NEEDED_TAKES
         }
         trained = system.matcher.train_jointly(list(members.values())) if members else []
         models = [system.model(model.parameters) for model in trained]
@@ -93,12 +115,11 @@ def trials_at(sites: Sites, systems: Sequence[System], number: int) -> list[list
         attempts = [(n, v) for n, v in attempts if recipe.seconds(len(v)) >= recipe.vad.durations.least]
         who, scores = np.array([n for n, _ in attempts]), np.array([system.scores(models, v) for _, v in attempts])
         for column, (n, segments) in enumerate(members.items()):
-            if (key := (recipe.analysis, n)) not in copies:
-                copies[key] = (site := site_of(recipe, heard(system.rate, n, 0))), cohort_at(recipe.analysis, site)
-            measured = measure(system, trained[column].parameters, segments, *copies[key])
             impostors = ~np.isin(who, list(members) if system.matcher.joint_limit else n)
-            found.append(Trials(measured, scores[impostors, column], scores[who == n, column]))
-        return [trials for trials in found if len(trials.impostors)]
+            with suppress(Vox54Error):  # whoever would be refused is left out
+                terms = terms_of(system, n, trained[column].parameters, segments)
+                found += [Trials(terms, scores[impostors, column], scores[who == n, column])] if impostors.any() else []
+        return found
 
     return [under(system) for system in systems]
 
@@ -106,26 +127,29 @@ def trials_at(sites: Sites, systems: Sequence[System], number: int) -> list[list
 def fit(trials: Sequence[Trials]) -> Array:
     """The margins: by quantile regression for the threshold, and by least squares for the standard deviation."""
     unit = np.median([t.impostors.std() for t in trials])
-    terms = np.array([t.terms for t in trials]) / unit
-    excesses = [(t.impostors - t.terms.mean) / unit for t in trials]
-    rows = np.repeat(np.arange(len(trials)), [len(e) for e in excesses])
-    excess, weights, rate = (
-        np.concatenate(excesses),
-        1 / np.bincount(rows)[rows] / len(trials),
-        calibration.DEFAULT_FALSE_ACCEPTS,
-    )
+    terms, rises = np.array([t.terms for t in trials]) / unit, [(t.impostors - t.terms.mean) / unit for t in trials]
+    knee = np.quantile([t.terms.held_out / t.terms.std for t in trials], KNEE)
+    excess = np.array(NO_MARGINS._replace(held_out=1, std=-knee))
+    *height, share = _quantile_regression(np.c_[terms, np.maximum(terms @ excess, 0)], rises, [*LEAST_MARGINS, 0])
+    std = nnls(terms[:, :2], np.array([rise.std() for rise in rises]))[0]
+    return np.array([height, share * excess, np.pad(std, (0, len(height) - 2))], np.float32)
+
+
+def _quantile_regression(terms: Array, values: Sequence[Array], least: Sequence[float]) -> Array:
+    """The weights (terms,) whose sum DEFAULT_FALSE_ACCEPTS of the values exceed. Each row has an array of values."""
+    rows, rate = np.repeat(np.arange(len(terms)), [len(v) for v in values]), calibration.DEFAULT_FALSE_ACCEPTS
+    observed, shares = np.concatenate(values), 1 / np.bincount(rows)[rows] / len(terms)
     scales = np.sqrt(np.mean(terms**2, 0)) + 1e-3
+    scaled = terms / scales
 
-    def loss(margin: Array) -> tuple[float, Array]:
-        over = excess - (terms / scales @ margin)[rows]
-        pinball = weights @ (SOFTNESS * np.logaddexp(0, over / SOFTNESS) - rate * over)
-        slope = (terms / scales)[rows].T @ (weights * (rate - expit(over / SOFTNESS)))
-        return pinball + RIDGE * margin[2:] @ margin[2:], slope + 2 * RIDGE * np.r_[0, 0, margin[2:]]
+    def loss(weights: Array) -> tuple[float, Array]:
+        over = observed - (scaled @ weights)[rows]
+        pinball = shares @ (SOFTNESS * np.logaddexp(0, over / SOFTNESS) - rate * over)
+        slope = scaled.T @ np.bincount(rows, shares * (rate - expit(over / SOFTNESS)))
+        return pinball + RIDGE * weights[2:] @ weights[2:], slope + 2 * RIDGE * np.r_[0, 0, weights[2:]]
 
-    bounds = [(least * scale, None) for least, scale in zip(LEAST_MARGINS, scales, strict=True)]
-    threshold = minimize(loss, np.eye(len(scales))[0], jac=True, bounds=bounds, tol=1e-12).x / scales
-    std = nnls(terms[:, :2], np.array([e.std() for e in excesses]))[0]
-    return np.array([threshold, np.pad(std, (0, len(threshold) - 2))], np.float32)
+    bounds = [(bound, None) for bound in least * scales]
+    return minimize(loss, np.eye(len(scales))[0], jac=True, bounds=bounds, tol=1e-12).x / scales
 
 
 def error_rates(trials: Sequence[Trials], margins: Array) -> str:

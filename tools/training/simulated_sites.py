@@ -1,6 +1,5 @@
 """Simulated sites at which the people set aside enrol and claim to be each other. No trial speaker is among them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
@@ -9,16 +8,17 @@ import numpy as np
 from scipy import signal
 
 from tools.sets import SPEECH, augmentation_files, set_aside
+from tools.training.faults import KINDS, random_fault
 from vox54.audio import recordings
 from vox54.audio.augmentation import Augmentation
-from vox54.base.arrays import Array, Words, to_words
+from vox54.base.arrays import Words, to_words
 
 Takes: TypeAlias = dict[str, dict[str, list[Words]]]  # by word and then by person: their takes
 
 RATE = 12000
 ATTEMPT_SECONDS, ATTEMPTS = 5, 2  # of each person
 RECORDING_SECONDS, LEAST_SECONDS = 15, 12
-MEMBERS = 1, 2, 5, 5, 12  # who enrol at one site
+MEMBERS = 2, 4, 5, 5, 6  # who enrol at one site
 TAKES = 2, 3, 3, 3, 5, 5
 LEVEL = 1600  # RMS
 
@@ -31,29 +31,6 @@ class Person(NamedTuple):
 
     enrolment: list[Words]
     attempts: list[Words]
-
-
-def _envelope(x: Array, seconds: float) -> Array:
-    share = 1 / (seconds * RATE)
-    return np.sqrt(signal.lfilter([share], [1, share - 1], x * x) + 1e-4)
-
-
-def _fault(rng: np.random.Generator) -> Callable[[Array], Array]:
-    """One random fault of a microphone or its electronics, on speech with an RMS of 1."""
-    share, mains, delay = rng.random(), rng.choice([50, 60]), rng.integers(4, 60)
-    band = signal.butter(4, (rng.uniform(100, 600), rng.uniform(2200, 4000)), "band", fs=RATE, output="sos")
-    cycle = np.sign(np.sin(2 * np.pi * (np.arange(RATE // mains) + 0.5) * mains / RATE))
-    faults: list[Callable[[Array], Array]] = [
-        lambda x: signal.sosfilt(band, x),
-        lambda x: signal.sosfilt(band, x),
-        lambda x: np.clip(x / np.abs(x).max() * 10 ** ((6 + 14 * share) / 20), -1, 1),
-        lambda x: np.tanh(x * (0.4 + share)),
-        lambda x: x + (0.1 + 0.3 * share) * np.resize(cycle, len(x)),
-        lambda x: x / _envelope(x, 0.05) ** (0.3 + 0.5 * share),  # automatic gain control
-        lambda x: x * np.minimum(_envelope(x, 0.01) / 0.3, 1) ** (1 + 2 * share),  # a noise gate
-        lambda x: x + (0.3 + 0.5 * share) * np.roll(x, delay),  # a reflection from a wall close by
-    ]
-    return faults[rng.integers(len(faults))]
 
 
 @dataclass(frozen=True)
@@ -83,12 +60,13 @@ class Sites:
         return cls(speech, takes, Augmentation(RATE, rooms, noises))
 
     def people_at(self, site: int, phrase: bool) -> list[Person]:
-        """Everyone at the site with this number, as its one microphone records them."""
+        """Everyone at the site with this number, as its one microphone records them. Even ones have a fault."""
         rng = np.random.default_rng([site, phrase])
         people = self._saying_a_phrase(rng) if phrase else self._speaking_freely(rng)
         able = [n for n, person in enumerate(people) if person.enrolment]
         members = rng.permutation(able)[: rng.choice(MEMBERS)]
-        place, fault = rng.choice(list(PLACES), p=list(PLACES.values())), _fault(rng) if rng.random() < 0.4 else None
+        place = rng.choice(list(PLACES), p=list(PLACES.values()))
+        fault = None if site % 2 else random_fault(KINDS[site // 2 % len(KINDS)], RATE, rng)
         room = self.augmentation.rooms[int(rng.integers(len(self.augmentation.rooms)))].astype(np.float32)
 
         def recorded(samples: Words) -> Words:

@@ -89,7 +89,7 @@ class People:
         heard = each(partial(hear, system, rate=rate), sources := recordings.find(audio), "Listening")
         quality = validate([recording.samples for recording in heard], system)
         wideband = recordings.lowest_rate(sources, rate) > TELEPHONE_RATE
-        person = enrol(name, system, heard, wideband=wideband)
+        person = enrol(name, system, heard, wideband=wideband, strict=True)
 
         def plan(revision: Revision) -> Enrolment:
             revision.take_out(name, system)

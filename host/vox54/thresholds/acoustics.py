@@ -21,15 +21,17 @@ QUIETEST = 0.1  # the share of the frames that tell of the noise
 FALL_SECONDS = 0.08
 FASTEST = 0.05  # the share of the falls that tell of the room; slower ones are the speaker's own
 PEAK = 0.995  # the quantile of a waveform's magnitudes that counts as its peak
+LEAST_VARIANCE = 0.01  # of a band's level in dB, so that a constant one has a correlation too
 
 
 class Acoustics(NamedTuple):
-    """Each array is (bands,), in dB."""
+    """Each array but the last is (bands,), in dB."""
 
     speech_db: Array  # the long-term spectrum of the louder half of the speech
     quiet_db: Array  # that of the quietest frames
     fall_db: Array  # how far a band can fall in FALL_SECONDS, which echo limits
     crest: float  # the waveform's peak over its RMS, which clipping limits
+    correlation: Array  # (bands, bands), of the speech's levels
 
 
 def band_levels(recipe: Recipe, samples: Words) -> tuple[Array, Array]:
@@ -73,4 +75,7 @@ def _of_one(recipe: Recipe, samples: Words, levels: Array, speech: Array) -> Aco
     waveform = samples[: len(samples) // hop * hop].reshape(-1, hop)[speech, ::3].astype(np.float32)
     magnitudes = np.abs(waveform - waveform.mean())
     crest = np.quantile(magnitudes, PEAK) / np.sqrt(np.mean(magnitudes**2) + 1e-9)
-    return Acoustics(levels[loud].mean(0), levels[quiet].mean(0), falls, crest)
+
+    covariance = np.cov(levels[speech].T) + LEAST_VARIANCE * np.eye(levels.shape[1])
+    correlation = covariance / np.sqrt(np.outer(covariance.diagonal(), covariance.diagonal()))
+    return Acoustics(levels[loud].mean(0), levels[quiet].mean(0), falls, crest, correlation)

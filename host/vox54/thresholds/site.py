@@ -38,9 +38,9 @@ class Site(NamedTuple):
     def of(cls, arrays: Arrays, bands: int) -> "Site | None":
         """The reverse of `arrays`. It is None if they are missing or damaged."""
         shapes = {name: np.shape(value) for name, value in cls.plain(bands)._asdict().items()}
-        if {name: array.shape for name, array in arrays.items()} != shapes or np.isnan(
-            np.hstack(list(arrays.values()))
-        ).any():
+        if any(name not in arrays or arrays[name].shape != shape for name, shape in shapes.items()):
+            return None
+        if np.isnan(np.hstack([arrays[name] for name in shapes])).any():
             return None
         return cls(*(arrays[name] if shape else float(arrays[name]) for name, shape in shapes.items()))  # type: ignore[arg-type]
 

@@ -6,6 +6,7 @@ enrolment was, and the differences correct the guess.
 
 from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,7 +30,14 @@ ROOM_ECHO = 0.15, 0.35  # between which a site comes to count as a room
 AMPLITUDE = 1000
 
 
-def site_of(recipe: Recipe, recordings: Sequence[Words]) -> Site:
+class Estimate(NamedTuple):
+    """A site, and how unlike the enrolment the cohort still is there."""
+
+    site: Site
+    mismatch: float  # about 0.7 for free speech that can be copied; a phrase has too few sounds for it to tell
+
+
+def estimate_site(recipe: Recipe, recordings: Sequence[Words]) -> Estimate:
     """The site at which these recordings of one person were made. They are int16 samples at the recipe's rate."""
     wanted = acoustics_of(recipe, recordings)
     site = Site.plain(recipe.analysis.bands)._replace(crest=wanted.crest)
@@ -38,7 +46,14 @@ def site_of(recipe: Recipe, recordings: Sequence[Words]) -> Site:
         if not done:  # the noise is still to come, and the falls depend on it
             heard = heard._replace(quiet_db=heard.quiet_db + wanted.speech_db - heard.speech_db, fall_db=wanted.fall_db)
         site = _corrected(site, wanted, heard, _white_powers(recipe))
-    return site._replace(gains_db=_without_voice(recipe, site.gains_db, site.echo))
+    site = site._replace(gains_db=_without_voice(recipe, site.gains_db, site.echo))
+    return Estimate(site, _mismatch(wanted.correlation, heard.correlation))
+
+
+def _mismatch(wanted: Array, heard: Array) -> float:
+    """How far apart two correlation matrices are: the standard deviation of the logs of their generalised eigenvalues."""
+    whiten = np.linalg.inv(np.linalg.cholesky(heard))
+    return float(np.log(np.linalg.eigvalsh(whiten @ wanted @ whiten.T)).std())
 
 
 def _corrected(site: Site, wanted: Acoustics, heard: Acoustics, white_powers: Array) -> Site:

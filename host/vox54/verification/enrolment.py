@@ -17,9 +17,11 @@ from vox54.matchers.base import SpeakerModel
 from vox54.systems.kept_speech import keep
 from vox54.systems.system import System
 from vox54.thresholds.prior import measured_prior
+from vox54.thresholds.probes import Probes, probes_of
 from vox54.thresholds.site import Site
-from vox54.thresholds.site_estimation import site_of
+from vox54.thresholds.site_estimation import estimate_site
 from vox54.verification.speakers import Enrolled, Speaker, without_threshold
+from vox54.verification.validation import validate_copy
 
 NEEDED_TAKES = 2  # of a phrase
 LONGEST_PHRASE = 5  # seconds of speech
@@ -39,8 +41,13 @@ def hear(system: System, source: Source, rate: int | None = None) -> Heard:
     return Heard(samples, system.front_end.segments(samples))
 
 
-def enrol(name: str, system: System, heard: Sequence[Heard], *, wideband: bool = False) -> Enrolled:
-    """A speaker whose threshold accepts nobody. If people are trained together, they have no model yet either."""
+def enrol(
+    name: str, system: System, heard: Sequence[Heard], *, wideband: bool = False, strict: bool = False
+) -> Enrolled:
+    """A speaker whose threshold accepts nobody. If people are trained together, they have no model yet either.
+
+    With `strict`, audio is refused if the copy of its site is far from it.
+    """
     segments: Segments = [segment for recording in heard for segment in recording.segments]
     if system.recipe.phrase:
         segments = _kept(system, _takes(name, system, segments))
@@ -50,16 +57,20 @@ def enrol(name: str, system: System, heard: Sequence[Heard], *, wideband: bool =
             f"found {seconds:.1f} s of speech for {name}, and enrolment needs {needed} s; record more"
         )
     speaker = without_threshold(name, system, {}, seconds, wideband)
-    site = site_of(system.recipe, [recording.samples for recording in heard if recording.segments])
-    if not system.matcher.joint_limit:
-        speaker = with_model(speaker, segments, system.matcher.train(segments), site)
-    return Enrolled(speaker, keep(system, _kept(system, segments)), site.arrays())
+    spoken = [recording.samples for recording in heard if recording.segments]
+    site, mismatch = estimate_site(system.recipe, spoken)
+    if strict:
+        validate_copy(mismatch, system)
+    probes, kept = probes_of(system.front_end, spoken), keep(system, _kept(system, segments))
+    if system.matcher.joint_limit:
+        return Enrolled(speaker, kept, site.arrays() | probes.arrays())
+    return Enrolled(with_model(speaker, segments, system.matcher.train(segments), site, probes), kept, site.arrays())
 
 
-def with_model(speaker: Speaker, segments: Segments, model: SpeakerModel, site: Site) -> Speaker:
+def with_model(speaker: Speaker, segments: Segments, model: SpeakerModel, site: Site, probes: Probes) -> Speaker:
     """The speaker with a model trained on these segments, and the prior and penalty that it has at the site."""
     matcher = speaker.system.matcher
-    prior = measured_prior(speaker.system, model.parameters, segments, site)
+    prior = measured_prior(speaker.system, model.parameters, segments, site, probes)
     penalty_q10 = int(to_words(matcher.duration_penalty * prior.std * SCORE_ONE))
     return replace(speaker, parameters=model.parameters, prior=prior, impostors=prior, duration_penalty_q10=penalty_q10)
 

@@ -15,6 +15,7 @@ from vox54.systems import kept_speech
 from vox54.systems.system import System
 from vox54.thresholds import calibration
 from vox54.thresholds.calibration import ImpostorDistribution
+from vox54.thresholds.probes import Probes
 from vox54.thresholds.same_voice import LEAST_STDS, Baseline
 from vox54.thresholds.site import Site
 from vox54.verification.enrolment import Heard, enrol, with_model
@@ -78,7 +79,8 @@ class Group:
         speech = [kept_speech.segments_in(person.kept) for person in people]
         models = self.system.matcher.train_jointly(speech) if people else []
         speakers = [person.speaker for person in people]
-        trained = list(zip(speakers, speech, models, self._sites(people), strict=True))
+        probes = [Probes.of(person.site, self.system.recipe.width) for person in people]
+        trained = list(zip(speakers, speech, models, self._sites(people), probes, strict=True))
         for speaker in each(lambda arguments: with_model(*arguments), trained, "Measuring thresholds"):
             self._save(speaker)
         return list(dict.fromkeys([person.speaker.name for person in people] + self.calibrate()))

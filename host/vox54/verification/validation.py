@@ -72,6 +72,7 @@ SCRAMBLED_DBFS, SCRAMBLED_TILT_DB = -17, 3  # misread samples are white noise ne
 FLAT_RELIEF_DB = 3.5, 2.8  # where the VAD hears no speech, and where it does
 LEAST_SNR_DB = 15  # of a sound with pauses
 STEADY_VARIETY_DB = 3.2  # noises and tones vary less
+MOST_MISMATCH = 1.4  # between free speech and the cohort at the copy of its site
 REPEATED = 0.3  # the share of the speech that must have a copy
 LOOPED_SPEECH = 0.4  # the VAD rejects a loop as a whole, but hears speech in this share of its single seconds
 
@@ -134,6 +135,15 @@ def validate(recordings: Sequence[Words], system: System) -> Quality:
             " give only recordings of this person speaking alone, at one microphone"
         )
     return _quality(found, system, repeated)
+
+
+def validate_copy(mismatch: float, system: System) -> None:
+    """Refuses free speech that is far from the copy of its site, since the cohort then says nothing of impostors."""
+    if mismatch > MOST_MISMATCH and not system.recipe.phrase:
+        raise Vox54Error(
+            "the speech is altered as no room or microphone alters it, for instance by repeating or dropping samples;"
+            " give the recording as it was made, at its own rate"
+        )
 
 
 def _resampled(samples: Words, from_rate: float, to_rate: int) -> Words:

@@ -15,6 +15,7 @@ from vox54.cli.common import STATUS
 from vox54.recipes.files import BUILT_IN
 from vox54.systems.system import System
 from vox54.thresholds.prior import measured_prior
+from vox54.thresholds.probes import Probes
 from vox54.thresholds.site import Site
 
 IN_ASSEMBLY = "vq", "vq-plain", "neural"
@@ -115,9 +116,8 @@ def test_vectors_that_never_change_give_a_defined_model(recipe, value):
     trained = system.matcher.train(segments)
     [score] = system.scores([system.model(trained.parameters, 0, 0)], segments[0])
     assert score * 1024 == system.matcher.bit_true_score_q10(trained.parameters, segments[0])
-    assert np.isfinite(
-        measured_prior(system, trained.parameters, segments, Site.plain(system.recipe.analysis.bands))
-    ).all()
+    site, probes = Site.plain(system.recipe.analysis.bands), Probes.of({}, system.recipe.width)
+    assert np.isfinite(measured_prior(system, trained.parameters, segments, site, probes)).all()
 
 
 def test_an_export_has_only_its_own_matcher(demo, tmp_path):

@@ -9,9 +9,13 @@ from vox54.base.arrays import to_words
 from vox54.systems.recipes import read_recipe
 from vox54.thresholds.acoustics import acoustics_of
 from vox54.thresholds.site import Site, cohort_at
-from vox54.thresholds.site_estimation import site_of
+from vox54.thresholds.site_estimation import estimate_site
 
 RATE = 12000
+
+
+def site_of(recipe, recordings):
+    return estimate_site(recipe, recordings).site
 
 
 def echoing(x, seconds=0.6):

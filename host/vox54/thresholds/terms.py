@@ -1,0 +1,96 @@
+"""Measures a new model: on the cohort at a copy of its site, and for signs that the copy has missed something."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from vox54.base.arrays import Array, Arrays, Words, to_words
+from vox54.base.errors import Vox54Error
+from vox54.core import native
+from vox54.frontend.front_end import Segments
+from vox54.systems.system import System
+from vox54.thresholds.probes import Probes
+from vox54.thresholds.site import Site
+
+USUAL_SECONDS, USUAL_TAKES = 30, 3  # of an enrolment
+MOST_SECONDS, MOST_SEGMENTS = 60, 12  # beyond which the margins were not fitted
+STRONG_ECHO = 0.4
+FEW = slice(None, None, 6)  # the people of the cohort who are scored more than once
+
+
+class Terms(NamedTuple):
+    """What is measured on one model. The margins multiply these, which are in the units of a score."""
+
+    std: float  # the cohort's standard deviation
+    lead: float  # of the enrolment itself over the cohort, which grows with whatever the copy fails to imitate
+    mean: float  # the cohort's, since a copy that raises it may not raise it enough
+    held_out: float  # the lead of each half of the enrolment, on a model of the other half
+    pauses: float  # how far the enrolment's pauses raise the cohort's scores, when they are added to its speech
+    perturbed: float  # the lead of the enrolment when it is played at other speeds
+    duration: float  # this and the rest are `std` times a fact about the enrolment
+    mild_echo: float
+    strong_echo: float
+    gate: float
+
+
+def measure(system: System, parameters: Arrays, segments: Segments, site: Site, probes: Probes, cohort: Words) -> Terms:
+    """Scores the `cohort`, as int16 (people, samples) at the `site`, on a model that was trained on the segments."""
+    recipe = system.recipe
+    attempt = int(np.median([len(segment) for segment in segments])) if recipe.phrase else None
+    impostors = _attempts(system, cohort, attempt)
+    scores = _scores(system, parameters, impostors)
+    if np.isnan(scores).mean() > 1 / 2:
+        raise Vox54Error("other people could not be heard over this noise, so no threshold is safe; record in quiet")
+    mean, std = float(np.nanmean(scores)), float(np.nanstd(scores))
+
+    some = segments[:: 1 + len(segments) // (MOST_SEGMENTS + 1)]
+    if recipe.phrase:  # its best take counts, since a model may not have room for them all
+        own, length = _scores(system, parameters, some).max(), min(len(segments), MOST_SEGMENTS) / USUAL_TAKES
+    else:
+        seconds = min(recipe.seconds(sum(map(len, segments))), MOST_SECONDS)
+        own, length = _scores(system, parameters, some).mean(), seconds / USUAL_SECONDS
+    over_pauses = _attempts(system, to_words(cohort[FEW] + np.resize(probes.pauses / 1, cohort[FEW].shape)), attempt)
+    return Terms(
+        std=std,
+        lead=own - mean,
+        mean=mean,
+        held_out=_held_out_lead(system, some, impostors[FEW]),
+        pauses=_rise(_scores(system, parameters, over_pauses) - scores[FEW]),
+        perturbed=_rise(_scores(system, parameters, probes.perturbed) - mean),
+        duration=std * np.log(length),
+        mild_echo=std * min(site.echo, STRONG_ECHO),
+        strong_echo=std * max(site.echo - STRONG_ECHO, 0),
+        gate=std * site.gate,
+    )
+
+
+def _attempts(system: System, clips: Words, frames: int | None) -> Segments:
+    """Each clip's feature vectors, cut to so many frames. A clip that is too short for a verdict has none."""
+    least = min(frames or np.inf, system.recipe.frames(system.recipe.vad.durations.least))
+    heard = (native.Session(system.front_end.bare).listen(clip, ["vectors"])["vectors"] for clip in clips)
+    return [vectors[: frames if len(vectors) >= least else 0] for vectors in heard]
+
+
+def _scores(system: System, parameters: Arrays, segments: Iterable[Words]) -> Array:
+    """An empty segment scores NaN."""
+    models = [system.model(parameters)]
+    return np.array([system.scores(models, vectors)[0] if len(vectors) else np.nan for vectors in segments])
+
+
+def _held_out_lead(system: System, segments: Segments, impostors: Segments) -> float:
+    """It is 0 if people are trained together, since each enrolment would have to do this for them all."""
+    if len(segments) < 2 or system.matcher.joint_limit:
+        return 0
+    first, second = segments[: len(segments) // 2], segments[len(segments) // 2 :]
+    leads: list[float] = []
+    for training, testing in ((first, second), (second, first)):
+        parameters = system.matcher.train(training).parameters
+        leads.extend(_scores(system, parameters, testing).mean() - _scores(system, parameters, impostors))
+    return _rise(np.array(leads))
+
+
+def _rise(differences: Array) -> float:
+    """The mean of those that could be measured, or 0 if that is more."""
+    measured = differences[~np.isnan(differences)]
+    return max(float(measured.sum()) / max(len(measured), 1), 0)
