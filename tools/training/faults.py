@@ -13,6 +13,7 @@ KINDS = (
     *("clicks", "crackle", "bursts", "band", "interference", "flutter", "dropouts", "companding", "asymmetry"),
     *("aliasing", "band"),
 )
+RARE = "clicks", "crackle", "bursts", "interference", "flutter", "dropouts", "companding", "asymmetry", "aliasing"
 
 
 def random_fault(kind: str, rate: int, rng: np.random.Generator) -> Callable[[Array], Array]:

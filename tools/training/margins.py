@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, partial
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,7 +21,8 @@ from scipy.special import expit
 from tools.recipes import RECIPES, needs_phrase
 from tools.sets import ROOT, SPEECH, augmentation_files, set_aside
 from tools.tables import error_pair
-from tools.training.simulated_sites import RATE, Sites
+from tools.training.faults import RARE
+from tools.training.simulated_sites import RATE, Sites, fault_at
 from vox54.audio import recordings
 from vox54.base.arrays import Array, Arrays, Words, unpack
 from vox54.base.errors import Vox54Error
@@ -43,11 +45,13 @@ from vox54.verification.validation import validate, validate_copy
 SITES = 160
 SOFTNESS = 0.05  # of impostors' standard deviation, over which the loss's corner is rounded
 RIDGE = 2e-4
-KNEE = 0.8  # the quantile of the held-out leads beyond which they count as an excess
+SIGNS = "held_out", "pauses", "perturbed"  # the terms that tell of a rare fault
+USUAL = 0.9  # the quantile of each, at the common sites, beyond which it is an excess
 
-NO_MARGINS = Terms._make([0] * len(Terms._fields))
+ZEROS = Terms._make([0] * len(Terms._fields))
+RIDGES = Terms._make([RIDGE] * len(ZEROS))._replace(std=0, lead=0)
 # However the trials fall out, no sign of a harsher site may lower a threshold.
-LEAST_MARGINS = NO_MARGINS._replace(duration=-np.inf)
+LEAST_MARGINS = ZEROS._replace(duration=-np.inf)
 
 
 class Trials(NamedTuple):
@@ -56,6 +60,7 @@ class Trials(NamedTuple):
     terms: Terms
     impostors: Array
     own: Array
+    rare: bool = False  # whether the site's fault is one that only the excesses need serve
 
 
 def without_people_set_aside(name: str, work: Path) -> Arrays:
@@ -80,7 +85,8 @@ def _corpus(rate: int) -> Corpus:
 
 def trials_at(sites: Sites, systems: Sequence[System], number: int) -> list[list[Trials]]:
     """For each system, the trials of everyone who enrols at one site. Either all or none of them are for phrases."""
-    people = sites.people_at(number, systems[0].recipe.phrase)
+    people = sites.people_at(number, phrase := systems[0].recipe.phrase)
+    rare = fault_at(number) in RARE and not phrase  # a phrase loses nothing when one height serves every site
     copies: dict[object, tuple[Estimate, Words]] = {}  # recipes with one analysis make the same copy of a site
 
     @cache
@@ -118,24 +124,33 @@ def trials_at(sites: Sites, systems: Sequence[System], number: int) -> list[list
             impostors = ~np.isin(who, list(members) if system.matcher.joint_limit else n)
             with suppress(Vox54Error):  # whoever would be refused is left out
                 terms = terms_of(system, n, trained[column].parameters, segments)
-                found += [Trials(terms, scores[impostors, column], scores[who == n, column])] if impostors.any() else []
-        return found
+                found.append(Trials(terms, scores[impostors, column], scores[who == n, column], rare))
+        return [trials for trials in found if len(trials.impostors)]
 
     return [under(system) for system in systems]
 
 
 def fit(trials: Sequence[Trials]) -> Array:
-    """The margins: by quantile regression for the threshold, and by least squares for the standard deviation."""
-    unit = np.median([t.impostors.std() for t in trials])
+    """The margins: by quantile regression for the threshold, and by least squares for the standard deviation.
+
+    The height is fitted at the common sites, so that they do not pay for the rare ones. The excesses then serve those.
+    """
+    unit, common = np.median([t.impostors.std() for t in trials]), np.array([not t.rare for t in trials])
     terms, rises = np.array([t.terms for t in trials]) / unit, [(t.impostors - t.terms.mean) / unit for t in trials]
-    knee = np.quantile([t.terms.held_out / t.terms.std for t in trials], KNEE)
-    excess = np.array(NO_MARGINS._replace(held_out=1, std=-knee))
-    *height, share = _quantile_regression(np.c_[terms, np.maximum(terms @ excess, 0)], rises, [*LEAST_MARGINS, 0])
+    height = _quantile_regression(terms[common], list(compress(rises, common)), LEAST_MARGINS, RIDGES)
+
+    usual = Terms(*np.quantile(terms[common] / terms[common, :1], USUAL, 0))
+    excesses = np.array([ZEROS._replace(std=-getattr(usual, sign), **{sign: 1}) for sign in SIGNS])
+    left = [rise - fitted for rise, fitted in zip(rises, terms @ height, strict=True)]
+    weights = _quantile_regression(np.maximum(terms @ excesses.T, 0), left, [0] * len(SIGNS), [RIDGE] * len(SIGNS))
+
     std = nnls(terms[:, :2], np.array([rise.std() for rise in rises]))[0]
-    return np.array([height, share * excess, np.pad(std, (0, len(height) - 2))], np.float32)
+    return np.array([ZEROS._replace(std=std[0], lead=std[1]), height, *weights[:, None] * excesses], np.float32)
 
 
-def _quantile_regression(terms: Array, values: Sequence[Array], least: Sequence[float]) -> Array:
+def _quantile_regression(
+    terms: Array, values: Sequence[Array], least: Sequence[float], ridges: Sequence[float]
+) -> Array:
     """The weights (terms,) whose sum DEFAULT_FALSE_ACCEPTS of the values exceed. Each row has an array of values."""
     rows, rate = np.repeat(np.arange(len(terms)), [len(v) for v in values]), calibration.DEFAULT_FALSE_ACCEPTS
     observed, shares = np.concatenate(values), 1 / np.bincount(rows)[rows] / len(terms)
@@ -146,7 +161,7 @@ def _quantile_regression(terms: Array, values: Sequence[Array], least: Sequence[
         over = observed - (scaled @ weights)[rows]
         pinball = shares @ (SOFTNESS * np.logaddexp(0, over / SOFTNESS) - rate * over)
         slope = scaled.T @ np.bincount(rows, shares * (rate - expit(over / SOFTNESS)))
-        return pinball + RIDGE * weights[2:] @ weights[2:], slope + 2 * RIDGE * np.r_[0, 0, weights[2:]]
+        return pinball + ridges @ weights**2, slope + 2 * weights * ridges
 
     bounds = [(bound, None) for bound in least * scales]
     return minimize(loss, np.eye(len(scales))[0], jac=True, bounds=bounds, tol=1e-12).x / scales
@@ -155,7 +170,7 @@ def _quantile_regression(terms: Array, values: Sequence[Array], least: Sequence[
 def error_rates(trials: Sequence[Trials], margins: Array) -> str:
     """The false accepts and misses of these trials, with one person enrolled."""
     rates = []
-    for terms, impostors, own in trials:
+    for terms, impostors, own, _ in trials:
         mean, std = with_margins(terms, margins)
         threshold = mean + std * UNHEARD_QUANTILE
         rates.append((np.mean(impostors > threshold), np.mean(own <= threshold) if len(own) else 1))

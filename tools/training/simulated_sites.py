@@ -33,6 +33,11 @@ class Person(NamedTuple):
     attempts: list[Words]
 
 
+def fault_at(site: int) -> str | None:
+    """Every other site has a fault, of each kind in turn."""
+    return None if site % 2 else KINDS[site // 2 % len(KINDS)]
+
+
 @dataclass(frozen=True)
 class Sites:
     """`speech` has each person's recordings end to end, by corpus. `words` has takes of words, to join into phrases."""
@@ -60,13 +65,13 @@ class Sites:
         return cls(speech, takes, Augmentation(RATE, rooms, noises))
 
     def people_at(self, site: int, phrase: bool) -> list[Person]:
-        """Everyone at the site with this number, as its one microphone records them. Even ones have a fault."""
+        """Everyone at the site with this number, as its one microphone records them."""
         rng = np.random.default_rng([site, phrase])
         people = self._saying_a_phrase(rng) if phrase else self._speaking_freely(rng)
         able = [n for n, person in enumerate(people) if person.enrolment]
         members = rng.permutation(able)[: rng.choice(MEMBERS)]
         place = rng.choice(list(PLACES), p=list(PLACES.values()))
-        fault = None if site % 2 else random_fault(KINDS[site // 2 % len(KINDS)], RATE, rng)
+        fault = random_fault(kind, RATE, rng) if (kind := fault_at(site)) else None
         room = self.augmentation.rooms[int(rng.integers(len(self.augmentation.rooms)))].astype(np.float32)
 
         def recorded(samples: Words) -> Words:

@@ -13,13 +13,14 @@ from vox54.core import native
 from vox54.core.convolutions import Network, chain, is_network
 from vox54.core.native import CONSTANTS as C
 from vox54.core.structs import Struct
-from vox54.frontend.front_end import FrontEnd, Segments, Workspace
+from vox54.frontend.front_end import PLAIN_SCALE_Q12, FrontEnd, Segments, Workspace
 from vox54.matchers.base import LinearMatcher, SpeakerModel
 from vox54.recipes.files import DATA
 from vox54.recipes.vad import VadTuning
 from vox54.reference import bit_true
 from vox54.reference.operators import bits, floored
 from vox54.training.corpus import Corpus
+from vox54.training.multi_condition import other_conditions
 from vox54.training.site_compensation import learn_sites, site_of
 
 SHIPPED = DATA / "neural-background.npz"
@@ -96,7 +97,10 @@ class Neural(LinearMatcher):
         return total / max(sum(map(len, segments)), 1)
 
     def train(self, segments: Segments) -> SpeakerModel:
-        """The embedding less its site. A few takes of a phrase say too little of the site, so they keep it."""
+        """The mean embedding over several conditions, less its site. A phrase has too few sounds for either step."""
+        if not self.recipe.phrase:
+            steps = 2**8 * PLAIN_SCALE_Q12 / 2**12
+            segments = [c for v in segments for c in (v, *other_conditions(self.recipe.analysis, v, steps))]
         embedding, covariance = self.embedding(segments), self.background["covariance"]
         site = site_of(self.background, embedding) * (not self.recipe.phrase)
         direction = _unit_length(embedding - site)

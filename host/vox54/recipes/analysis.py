@@ -70,6 +70,11 @@ class Analysis:
         """The window: (frame,) floats, which are symmetric and peak at about 1."""
         return WINDOWS[self.window](self.frame)
 
+    def band_centres(self) -> Array:
+        """(bands,): the centre of gravity of each mel filter, in Hz."""
+        filters = self.mel_filters()
+        return filters @ np.arange(filters.shape[1]) / filters.sum(1) * self.rate / self.fft
+
     def mel_filters(self) -> Array:
         """(bands, fft / 2) triangles of height 1 on the HTK mel scale. None reaches the Nyquist bin."""
         low, high, *bins = np.log1p(

@@ -14,7 +14,10 @@ DEFAULT_FALSE_ACCEPTS = 0.01
 PRIOR_SPEAKERS_FOR_MEAN = 4  # the prior counts as this many impostors heard
 PRIOR_SPEAKERS_FOR_STD = 8
 CAUTION = 0.2  # the share added to the standard deviation while no impostor has been heard; it fades as they are
-MOST_LOWERING = 0.55  # standard deviations by which impostors' scores can bring a threshold below the expected one
+
+# Standard deviations by which impostors' scores can bring a threshold below the expected one. People who are known to
+# share the site can bring it further: as far as nine in ten of the models at the margins' sites need.
+MOST_LOWERING, MOST_LOWERING_AT_ONE_SITE = 0.55, 1.2
 
 # Standard deviations by which a lower prior mean marks someone as enrolled in a cleaner place. The bar is wider for a
 # measured prior, which varies more between people, and whose site can be compared with the others'.
@@ -56,7 +59,7 @@ def calibrated(
     site: Sequence[Array],
     false_accepts: float,
     site_excess: ImpostorDistribution | None = None,
-    apart: bool = False,
+    same_site: bool | None = None,
 ) -> ImpostorDistribution:
     """The prior, updated by the scores of other enrolled people and of the site voices: an array for each person.
 
@@ -65,11 +68,12 @@ def calibrated(
     at all for a phrase, which impostors may know, or if the model was trained against them.
 
     A `site_excess`, which site voices had under another system, can only raise the threshold. So can the other people,
-    if the speaker enrolled `apart` from them.
+    unless they enrolled at the `same_site` as the speaker. That is None if the speaker's site is unknown.
     """
-    lowering = 0 if matcher.recipe.phrase or matcher.joint_limit else MOST_LOWERING
+    lowering = MOST_LOWERING_AT_ONE_SITE if same_site and cohort else MOST_LOWERING
+    lowering *= not (matcher.recipe.phrase or matcher.joint_limit)
     estimates = [_posterior(prior, group) for group in (cohort, site) if group]
-    if not site and ((apart and lowering) or not cohort):
+    if not site and ((same_site is False and lowering) or not cohort):
         estimates.append(_posterior(prior, []))
     estimates.append(ImpostorDistribution(prior.mean - lowering * prior.std, prior.std))
     if site_excess:

@@ -19,11 +19,12 @@ UNHEARD_QUANTILE = quantile(DEFAULT_FALSE_ACCEPTS) * (1 + CAUTION)
 def with_margins(terms: Terms, margins: Array) -> ImpostorDistribution:
     """The prior whose threshold, at the default rate and with no impostor heard, is the one that the margins give.
 
-    `margins` is (3, terms). Its rows weigh the terms into the threshold's height over the cohort's mean, an excess that
-    is added to that height if it is positive, and the impostors' standard deviation.
+    Each row of `margins` weighs the terms. They give the impostors' standard deviation, the threshold's height over the
+    cohort's mean, and then excesses, which are added to that height where they are positive.
     """
-    height, excess, std = (margins @ terms).tolist()
-    height, std = max(height + max(excess, 0), LEAST_HEIGHT * terms.std), max(std, LEAST_STD * terms.std)
+    std, height, *excesses = (margins @ terms).tolist()
+    height = max(height + sum(max(excess, 0) for excess in excesses), LEAST_HEIGHT * terms.std)
+    std = max(std, LEAST_STD * terms.std)
     return ImpostorDistribution(terms.mean + height - UNHEARD_QUANTILE * std, std)
 
 

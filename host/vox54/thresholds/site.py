@@ -68,9 +68,8 @@ def recorded_at(analysis: Analysis, site: Site, spectra: Array) -> Words:
 
     The filters are circular, so a row's echo comes round to its start.
     """
-    length, filters = SECONDS * analysis.rate, analysis.mel_filters()
+    length, centres = SECONDS * analysis.rate, analysis.band_centres()
     hertz = fft.rfftfreq(length, 1 / analysis.rate)
-    centres = filters @ np.arange(filters.shape[1]) / filters.sum(1) * analysis.rate / analysis.fft
     response = 10 ** (np.interp(hertz, centres, site.gains_db) / 20) * _room(analysis.rate, site.echo)
     colour = np.sqrt(np.interp(hertz, centres, site.noise)).astype(np.float32)
 

@@ -51,7 +51,7 @@ def estimate_site(recipe: Recipe, recordings: Sequence[Words]) -> Estimate:
 
 
 def _mismatch(wanted: Array, heard: Array) -> float:
-    """How far apart two correlation matrices are: the standard deviation of the logs of their generalised eigenvalues."""
+    """The standard deviation of the logarithms of two correlation matrices' generalised eigenvalues."""
     whiten = np.linalg.inv(np.linalg.cholesky(heard))
     return float(np.log(np.linalg.eigvalsh(whiten @ wanted @ whiten.T)).std())
 

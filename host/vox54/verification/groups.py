@@ -102,7 +102,7 @@ class Group:
         speakers = self.speakers() if only is None else [self.people[only].speaker]
         for speaker, (by_cohort, by_site) in self._scored(speakers, [person.kept for person in cohort], site):
             own = self._site_of(self.people[speaker.name])
-            apart = own is not None and not own.is_among([at for name, at in sites.items() if name != speaker.name])
+            same_site = own and own.is_among([at for name, at in sites.items() if name != speaker.name])
             others = [
                 scores
                 for other, scores in zip(cohort, by_cohort, strict=True)
@@ -117,7 +117,7 @@ class Group:
                 visitors,
                 self.false_accepts,
                 excess,
-                apart,
+                same_site,
             )
             threshold_q10 = math.ceil(calibration.threshold(impostors, self.false_accepts) * SCORE_ONE)
             threshold_q10 = min(max(threshold_q10, -WORD_MAX), WORD_MAX)
