@@ -42,7 +42,7 @@ def _over_time(sound: Callable[[Array], Array]) -> Channel:
 
 
 def other_channels() -> dict[str, Channel]:
-    """Channels of which neither the shared script nor the simulated sites of the margins have the like."""
+    """Channels that the shared script lacks, and on which the method was tried while it was designed."""
     ring = signal.iirpeak(1700, 6, RATE)
 
     def mu_law(x: Array) -> Array:
@@ -59,6 +59,26 @@ def other_channels() -> dict[str, Channel]:
         "a fan that chops the sound": lambda x: x * (1 + 0.6 * np.sin(2 * np.pi * 23 * np.arange(len(x)) / RATE)),
         "5-bit companding": mu_law,
         "every other sample repeated": lambda x: np.repeat(x[::2], 2),
+    }
+
+
+def unseen_channels() -> dict[str, Channel]:
+    """Channels of kinds that took no part in the design or in the margins."""
+
+    def tune(t: Array) -> Array:
+        pitch = 220 * 2 ** (np.array([0, 4, 7, 12, 9, 5, 2, 7])[(t * 4).astype(int) % 8] / 12)
+        return np.sum([np.sin(2 * np.pi * k * pitch * t) / k for k in range(1, 6)], 0)
+
+    def shifted(x: Array) -> Array:
+        return np.real(signal.hilbert(x) * np.exp(2j * np.pi * 60 * np.arange(len(x)) / RATE))
+
+    return {
+        "a tune": _over_time(tune),
+        "a siren": _over_time(lambda t: np.sin(2 * np.pi * 900 * t + 300 * np.sin(2 * np.pi * t))),
+        "a bird": _over_time(lambda t: np.sin(2 * np.pi * (2500 + 6000 * (t % 0.4)) * (t % 0.4)) * (t % 0.4 < 0.1)),
+        "one echo after 120 ms": lambda x: x + 0.5 * np.roll(x, round(0.12 * RATE)),
+        "every frequency 60 Hz higher": shifted,
+        "a dead zone in the amplifier": lambda x: x - np.clip(x, -x.std() / 8, x.std() / 8),
     }
 
 
@@ -133,9 +153,9 @@ def ordinary_sites() -> Figures:
 
 
 def other_sites() -> Figures:
-    """Sites that nothing was fitted or tuned on."""
+    """Sites beyond those of the shared script."""
     _script(2)
-    return {"other": _by_site(other_channels(), 2)}
+    return {"other": _by_site(other_channels(), 2), "unseen": _by_site(unseen_channels(), 2)}
 
 
 def broken_sites() -> Figures:

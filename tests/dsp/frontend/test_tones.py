@@ -76,7 +76,7 @@ def test_mfcc_keeps_a_tone():
     np.testing.assert_allclose(cepstra[-1], cepstra[1], atol=100)
 
 
-@pytest.mark.parametrize("name", ["hum", "faint-pop"])
+@pytest.mark.parametrize("name", ["hum", "faint-pop", "headset"])
 def test_the_reported_files_are_accepted(shared, tmp_path, name):
     store = vox54.Store(tmp_path / "voices.db")
     store.enroll("owner", shared / "speech/read/enroll/1255", recipe="neural")

@@ -29,7 +29,13 @@ def test_each_row_is_what_evaluate_gives(readers, recipe_file):
         alone.summary.miss_rate,
     )
     assert (first.change, second.change) == (None, second.equal_error_rate - first.equal_error_rate)
-    assert np.ptp(second.change_interval) < np.ptp(second.equal_error_interval)
+    assert second.change_interval[0] < second.change < second.change_interval[1]
+
+
+def test_a_change_is_resampled_in_pairs(readers, recipe_file):
+    recipes = "vq-plain", recipe_file('base = "vq-plain"')
+    _, same = vox54.study(readers / "word/enroll", readers / "word/test", recipes=recipes, phrase=True).rows
+    assert np.ptp(same.change_interval) == 0 < np.ptp(same.equal_error_interval)
 
 
 def test_each_front_end_is_computed_once(folders, monkeypatch):

@@ -99,7 +99,7 @@ def test_a_background_of_ones_own_keeps_the_network(shared, tmp_path, recipe_fil
     vox54.build_background(speech, tmp_path / "mine.npz", recipe=recipe)
     mine, shipped = System.named(recipe).background, System.named("neural").background
     changed = {name for name in shipped if not np.array_equal(mine[name], shipped[name])}
-    assert changed == {"mean_voice", "covariance", "to_site", "traits", "mild_traits"}
+    assert changed == {"mean_voice", "covariance", "to_site"}
 
     with pytest.raises(vox54.Vox54Error, match="trained for the built-in settings"):
         vox54.build_background(speech, tmp_path / "mine.npz", recipe=recipe_file('base = "neural"', bands=48))

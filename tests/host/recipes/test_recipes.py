@@ -36,7 +36,7 @@ from vox54.systems.system import System
             "values in a feature vector must be .* to 128, not 165",
         ),
         ("pca = 39", "pca must be a whole number from 0 to 38"),
-        ("base = 'vq-plain'\npca = 12", "has no background file; make one"),
+        ("base = 'vq-plain'\npca = 12", "made for pca = 0, not 12; make one"),
         ("base = 'mfcc-chmm'\nmixtures = 128", "mixtures must be a whole number from 1 to 64"),
         ("base = 'hybrid-nn'\nhidden = [64]", "two layers"),
         ("base = 'hybrid-nn'\nhidden = [64, 33]", "must be even"),

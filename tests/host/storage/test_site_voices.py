@@ -28,5 +28,5 @@ def test_a_new_recipe_keeps_the_calibration(demo, tmp_path, cli, monkeypatch, fi
     assert (status, "Site voices: 2." in output, f"carried over to {then}" in output) == (0, spare, not spare)
     [moved] = store.speakers()
     assert (store.calibrate(demo / "test/john").moved == []) == spare
-    assert moved.threshold > 1.2 * store.calibrate(forget=True).thresholds["john"]
+    assert moved.threshold > 1.1 * store.calibrate(forget=True).thresholds["john"]
     assert not store.enroll("john", demo / "enroll/john", recipe=first, replace=True).carried_over

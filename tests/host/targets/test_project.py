@@ -80,7 +80,7 @@ def test_what_does_not_fit_is_refused_with_what_would(cli, store, demo, recipe_f
     assert "1 of these 2 speakers would fit: choose with --speaker; all of it fits --target c5416" in errors
 
     settings = {"deltas": True, "loudness": True}
-    store.enroll("large", demo / "enroll", recipe=recipe_file('base = "vq-plain"', codebook_size=512, **settings))
+    store.enroll("large", demo / "enroll/john", recipe=recipe_file('base = "vq-plain"', codebook_size=512, **settings))
     size = int(
         re.search(
             r"codebook_size = (\d+) would fit",

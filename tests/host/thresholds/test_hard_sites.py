@@ -33,8 +33,8 @@ def test_a_broken_site_is_refused_or_safe(script, read, site):
         assert outcome.refused == 1 or outcome.false_accepts <= 0.03
 
 
-@pytest.mark.parametrize("site", ["a resonant case", "a steady whine"])
-def test_a_site_that_nothing_was_fitted_on_is_safe(script, read, site):
+@pytest.mark.parametrize("site", ["a resonant case", "a steady whine", "ten clicks a second"])
+def test_another_site_is_refused_or_safe(script, read, site):
     for outcome in outcomes(read, other_channels()[site]):
         assert outcome.refused == 1 or outcome.false_accepts <= 0.03
 

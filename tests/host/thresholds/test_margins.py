@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 
 from tools.sets import set_aside
-from tools.training.margins import Trials, fit
+from tools.training.margins import ZEROS, Trials, fit
 from vox54.recipes.files import BUILT_IN
 from vox54.systems.recipes import read_recipe
 from vox54.systems.system import MARGINS, System
 from vox54.thresholds.margins import built_in_margins, margins_of
-from vox54.thresholds.prior import UNHEARD_QUANTILE, Terms, with_margins
+from vox54.thresholds.prior import UNHEARD_QUANTILE, with_margins
+from vox54.thresholds.terms import Terms
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
@@ -18,7 +19,7 @@ def test_each_built_in_recipe_has_margins_of_its_own(name):
     with np.load(recipe.background) as background:
         for phrase in {recipe.phrase, True}:
             assert np.array_equal(margins_of(System.named(name, phrase)), background[MARGINS[phrase]])
-            assert background[MARGINS[phrase]].shape == (2, len(Terms._fields))
+            assert background[MARGINS[phrase]].shape == (5, len(Terms._fields))
 
 
 def test_a_background_from_before_margins_has_the_same_fingerprint_and_borrows_them():
@@ -34,7 +35,7 @@ def test_other_settings_take_the_margins_of_their_matcher(recipe_file):
 
 
 def test_no_margins_bring_a_threshold_into_the_cohort():
-    mean, std = with_margins(Terms(1.5, 0, 5, 0, 0, 0, 0), np.zeros((2, len(Terms._fields))))
+    mean, std = with_margins(ZEROS._replace(std=1.5, mean=5), np.zeros((2, len(Terms._fields))))
     assert mean + UNHEARD_QUANTILE * std == pytest.approx(5 + 2 * 1.5)
 
 
@@ -43,8 +44,16 @@ def test_the_fit_finds_margins_that_are_known():
     rng, trials = np.random.default_rng(54), []
     for std, lead in rng.uniform((0.5, 2), (2, 20), (200, 2)):
         impostors = rng.normal(lead / 5, std, 400)
-        trials.append(Trials(Terms(std, lead, 0, 0, 0, 0, 0), impostors, impostors[:0]))
-    np.testing.assert_allclose(fit(trials)[:, :2], [[2.33, 0.2], [1, 0]], atol=0.05)
+        trials.append(Trials(ZEROS._replace(std=std, lead=lead), impostors, impostors[:0]))
+    np.testing.assert_allclose(fit(trials)[:2, :2], [[1, 0], [2.33, 0.2]], atol=0.05)
+
+
+def test_a_rare_fault_raises_only_its_own_threshold():
+    rng, plain, noisy = np.random.default_rng(54), ZEROS._replace(std=1), ZEROS._replace(std=1, pauses=4)
+    trials = [Trials(plain, rng.normal(0, 1, 400), np.zeros(0)) for _ in range(100)]
+    trials += [Trials(noisy, rng.normal(6, 1, 400), np.zeros(0), rare=True) for _ in range(50)]
+    priors = (with_margins(terms, fit(trials)) for terms in (plain, noisy))
+    assert [mean + UNHEARD_QUANTILE * std for mean, std in priors] == pytest.approx([2.33, 8.33], abs=0.1)
 
 
 def test_nobody_set_aside_is_a_trial_speaker(read):
