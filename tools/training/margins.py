@@ -45,6 +45,7 @@ from vox54.verification.validation import validate, validate_copy
 SITES = 160
 SOFTNESS = 0.05  # of impostors' standard deviation, over which the loss's corner is rounded
 RIDGE = 2e-4
+LEAST_SCALE = 0.3  # of impostors' standard deviation, so that the ridge also holds a term that the sites seldom show
 SIGNS = "held_out", "pauses", "perturbed"  # the terms that tell of a rare fault
 USUAL = 0.9  # the quantile of each, at the common sites, beyond which it is an excess
 
@@ -154,7 +155,7 @@ def _quantile_regression(
     """The weights (terms,) whose sum DEFAULT_FALSE_ACCEPTS of the values exceed. Each row has an array of values."""
     rows, rate = np.repeat(np.arange(len(terms)), [len(v) for v in values]), calibration.DEFAULT_FALSE_ACCEPTS
     observed, shares = np.concatenate(values), 1 / np.bincount(rows)[rows] / len(terms)
-    scales = np.sqrt(np.mean(terms**2, 0)) + 1e-3
+    scales = np.maximum(np.sqrt(np.mean(terms**2, 0)), LEAST_SCALE)
     scaled = terms / scales
 
     def loss(weights: Array) -> tuple[float, Array]:
