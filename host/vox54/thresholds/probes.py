@@ -42,7 +42,8 @@ def probes_of(front_end: FrontEnd, recordings: Sequence[Words]) -> Probes:
     """Those of one person's recordings, which are int16 samples at the recipe's rate."""
     rate = front_end.recipe.analysis.rate
     parts = (part for x in recordings for part in np.array_split(x, max(len(x) // (EXCERPT_SECONDS * rate), 1)))
-    excerpts = list(islice(filter(front_end.segments, parts), EXCERPTS)) or recordings[:1]
+    if not (excerpts := list(islice(filter(front_end.segments, parts), EXCERPTS))):
+        return Probes.of({}, front_end.recipe.width)
     perturbed = [
         segment
         for excerpt in excerpts[:: max(len(excerpts) // PERTURBED_EXCERPTS, 1)][:PERTURBED_EXCERPTS]
