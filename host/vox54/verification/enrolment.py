@@ -63,7 +63,7 @@ def enrol(
         validate_copy(mismatch, system)
     probes, kept = probes_of(system.front_end, spoken), keep(system, _kept(system, segments))
     if system.matcher.joint_limit:
-        return Enrolled(speaker, kept, site.arrays() | probes.arrays())
+        return Enrolled(speaker, kept, {**site.arrays(), **probes.arrays()})
     return Enrolled(with_model(speaker, segments, system.matcher.train(segments), site, probes), kept, site.arrays())
 
 
