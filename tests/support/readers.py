@@ -44,7 +44,7 @@ def write_demo_voices(folder):
     def write(subfolder, clips, count, speed, length=None):
         (folder / subfolder).mkdir(parents=True)
         for n in range(count):
-            played = soxr.resample(clips[n % len(clips)], speed * rng.uniform(0.98, 1.02), 1)
+            played = soxr.resample(clips[n % len(clips)], speed * (1 + 0.012 * (n - (count - 1) / 2)), 1)
             played = played if length is None else np.pad(played, (0, length))[:length]
             soundfile.write(folder / subfolder / f"{n}.wav", played + rng.normal(0, 2e-4, len(played)), RATE)
 

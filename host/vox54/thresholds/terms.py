@@ -17,6 +17,9 @@ USUAL_SECONDS, USUAL_TAKES = 30, 3  # of an enrolment
 MOST_SECONDS, MOST_SEGMENTS = 60, 12  # beyond which the margins were not fitted
 STRONG_ECHO = 0.4
 FEW = slice(None, None, 6)  # the people of the cohort who are scored more than once
+CONTEXT = 0, 5, 10, 20  # the frames, from a moment on, by which it is compared with other moments
+MOMENTS = 16  # of each segment
+COPY_DISTANCE = 0.07  # of the mean squared distance: a copy lies at about 0.02, and the voice's other speech above 0.1
 
 
 class Terms(NamedTuple):
@@ -55,7 +58,7 @@ def measure(system: System, parameters: Arrays, segments: Segments, site: Site, 
         std=std,
         lead=own - mean,
         mean=mean,
-        held_out=_held_out_lead(system, some, impostors[FEW]),
+        held_out=_held_out_lead(system, some if recipe.phrase else _without_copies(some), impostors[FEW]),
         pauses=_rise(_scores(system, parameters, over_pauses) - scores[FEW]),
         perturbed=_rise(_scores(system, parameters, probes.perturbed) - mean),
         duration=std * np.log(length),
@@ -76,6 +79,18 @@ def _scores(system: System, parameters: Arrays, segments: Iterable[Words]) -> Ar
     """An empty segment scores NaN."""
     models = [system.model(parameters)]
     return np.array([system.scores(models, vectors)[0] if len(vectors) else np.nan for vectors in segments])
+
+
+def _without_copies(segments: Segments) -> Segments:
+    """Speech that is given twice would not be held out. It stays if too little else is left."""
+    stacked = [np.hstack([np.roll(vectors, -lag, 0) for lag in CONTEXT]).astype(np.float32) for vectors in segments]
+    kept = list(segments[:1])
+    for n in range(1, len(segments)):
+        moments, earlier = stacked[n][:: len(stacked[n]) // MOMENTS + 1], np.concatenate(stacked[:n])
+        distances = np.vecdot(moments, moments)[:, None] + np.vecdot(earlier, earlier) - 2 * moments @ earlier.T
+        if np.mean(distances.min(1) < COPY_DISTANCE * distances.mean(1)) < 1 / 3:
+            kept.append(segments[n])
+    return kept if len(kept) > 1 else segments
 
 
 def _held_out_lead(system: System, segments: Segments, impostors: Segments) -> float:

@@ -46,6 +46,11 @@ def test_a_fault_raises_its_sign_by_a_standard_deviation(clips, channel, sign):
     assert getattr(faulty, sign) > getattr(plain, sign) + plain.std
 
 
+def test_speech_that_is_given_twice_does_not_raise_the_held_out_lead(clips):
+    once, twice = (terms_at(lambda x: x, given) for given in (clips[:2], clips[:2] * 2))
+    assert twice.held_out < once.held_out + 2 * once.std
+
+
 def test_pauses_are_quiet_and_are_not_an_editors_silence(clips):
     front_end = System.named("vq").front_end
     gapped = [np.insert(clip, len(clip) // 2, np.zeros(RATE, np.int16)) for clip in clips]
