@@ -114,7 +114,7 @@ def test_bad_input_gets_one_line_and_changes_nothing(cli, guarded, line, message
 @pytest.fixture
 def by_telephone(guarded, demo):
     """John, enrolled on wideband audio under a recipe that cannot know him at 8 kHz; and his voice at that rate."""
-    guarded.enroll("john", demo / "enroll/john", recipe="lpc-vq", replace=True)
+    guarded.enroll("john", demo / "enroll/john", recipe="vq-plain", replace=True)
     return vox54.load(demo / "test/john/1.ogg", to_rate=8000)
 
 

@@ -143,7 +143,7 @@ def test_errors_under_a_fast_clock_count_no_longer_than_any(guarded, demo, set_c
             return bool(guarded.access("lab", "john", audio, rate=8000))
         return False
 
-    guarded.enroll("john", demo / "enroll/john", recipe="lpc-vq", replace=True)
+    guarded.enroll("john", demo / "enroll/john", recipe="vq-plain", replace=True)
     narrow = [demo / "test/john/1.ogg", np.zeros(9, np.int16)]
     set_clock(YEAR)
     assert [opens("absent.wav") for _ in range(5)] == [False] * 5

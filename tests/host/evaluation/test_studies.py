@@ -10,6 +10,7 @@ import vox54
 from vox54.audio import recordings
 from vox54.evaluation.studies.runner import with_noise
 from vox54.frontend.front_end import FrontEnd
+from vox54.thresholds.probes import Probes
 
 
 @pytest.fixture
@@ -39,6 +40,8 @@ def test_a_change_is_resampled_in_pairs(readers, recipe_file):
 
 
 def test_each_front_end_is_computed_once(folders, monkeypatch):
+    """The probes are left out, since each enrolment makes its own."""
+    monkeypatch.setattr("vox54.verification.enrolment.probes_of", lambda *_: Probes.of({}, 0))
     calls, rows, read = Counter(), FrontEnd.vectors, recordings.read
     monkeypatch.setattr(FrontEnd, "vectors", lambda *arguments: calls.update(["rows"]) or rows(*arguments))
     monkeypatch.setattr(recordings, "read", lambda *arguments: calls.update(["read"]) or read(*arguments))
