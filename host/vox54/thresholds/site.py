@@ -16,7 +16,7 @@ SEED = 54
 LEVEL_DB = 60  # of a plain site's gains, which gives speech an RMS of 1,000
 GATE_KNEE = 0.15  # the share of the mean power below which a noise gate closes
 GATE_SECONDS = 0.01  # in which it acts
-SAME_GAINS_DB, SAME_ECHO = 3, 0.25  # by which people's enrolments at one site seldom differ
+SAME_GAINS_DB, SAME_ECHO = 4, 0.25  # nine in ten enrolments at the margins' sites differ by less from the others there
 STOP_BAND_DB = 15  # below the other bands, where a gain no longer matters
 
 
