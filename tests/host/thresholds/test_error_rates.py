@@ -11,7 +11,7 @@ from vox54.evaluation.studies.runner import StudyRunner
 from vox54.evaluation.studies.variants import variants_of
 from vox54.recipes.files import BUILT_IN
 
-SETS = "test-5s", "test-room", *ONE_MICROPHONE
+SETS = "test-5s", "test-room", "door"
 
 # For each recipe: on each of SETS, with everyone enrolled; and then on `phrase`. These are as measured.
 EQUAL_ERRORS = {
@@ -118,7 +118,9 @@ def summaries(shared):
 
 @pytest.mark.parametrize("recipe", [name for name in BUILT_IN if name != "dtw"])
 def test_free_speech(sets, summaries, recipe):
-    rows = dict(zip(SETS, summaries(recipe, [sets[name] for name in SETS]), strict=True))
+    """To save time, the other sets are left to the tests with few people."""
+    names = SETS if recipe in ("vq", "neural") else SETS[:2]
+    rows = dict(zip(names, summaries(recipe, [sets[name] for name in names]), strict=True))
     assert_within_bounds(
         {(name, rate): 100 * getattr(row, rate) for name, row in rows.items() for rate in MEASURED},
         {(name, rate): table[recipe][n] for n, name in enumerate(SETS) for rate, table in MEASURED.items()},
