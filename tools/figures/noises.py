@@ -25,7 +25,7 @@ from vox54.reference.bit_true import REACH
 from vox54.systems.recipes import read_recipe
 from vox54.systems.system import System
 
-SNRS_DB = 0, 5, 10, 15, 20, 25
+SNRS_DB = 0, 10, 20
 RATE, COEFFICIENTS, TALKERS = 12000, 12, 8
 TEXTBOOK = {"streams": ["mfcc", "lpcc"], "masking": False, "floor_db": 96}
 
@@ -78,6 +78,6 @@ def trials_in_noise(runner: StudyRunner, recipe: str, noises: Sequence[Path]) ->
         clean = runner.read(clip, RATE)
         voiced = native.Session(system.struct).listen(clean, ["voiced"])["voiced"]
         noisy = with_noise(clean, runner.read(noise, RATE), snr_db)
-        return to_words(ideal.trace(system.front_end, noisy, voiced).vectors)
+        return to_words(ideal.trace(system.front_end, noisy, voiced, remove_tones=False).vectors)
 
     return [[run_trials(speakers, tested, partial(vectors, noise, snr_db)) for snr_db in SNRS_DB] for noise in noises]

@@ -7,6 +7,7 @@ import scipy
 
 from vox54.base.arrays import Array
 from vox54.core.layers import FEATURE_LIMIT, Layer
+from vox54.core.native import CONSTANTS
 from vox54.core.native import CONSTANTS as C
 from vox54.frontend.front_end import FrontEnd
 from vox54.recipes.analysis import CEPSTRUM_ONE, PREDICTED_ONE, Analysis
@@ -97,27 +98,32 @@ class Trace(NamedTuple):
     vectors: Array
 
 
-def trace(front_end: FrontEnd, samples: Array, voiced: Array) -> Trace:
+def trace(front_end: FrontEnd, samples: Array, voiced: Array, *, remove_tones: bool = True) -> Trace:
     """Runs the whole front end on samples. `voiced` (frames,) is the fixed-point VAD's decision at each frame.
 
-    The notches, the frames that hold tones and the VAD's peak are decisions too, and are the bit-true model's.
+    The notches, the frames that hold tones and the VAD's peak are decisions too, and are the bit-true model's. That
+    model is slow, and is not run without `remove_tones`.
     """
-    fixed = bit_true.trace(front_end.bare, samples)
     recipe, analysis, layout = front_end.recipe, front_end.recipe.analysis, front_end.bare["layout"]
+    fixed = bit_true.trace(front_end.bare, samples) if remove_tones else None
     cleaned = dc(samples) if analysis.dc_removal else samples.astype(float)
     windowed = window(analysis, cleaned)
-    power = np.where(
-        fixed.notched, fixed.power * 4.0 ** (fixed.exponent + fixed.shift)[:, None], fft(analysis, windowed)
-    )
+    power, toneless = fft(analysis, windowed), np.full(len(windowed), True)
+    if fixed:
+        power = np.where(fixed.notched, fixed.power * 4.0 ** (fixed.exponent + fixed.shift)[:, None], power)
+        toneless = fixed.marks == 0
     logs = mel(analysis, power)
-    if analysis.masking and (toneless := fixed.marks == 0).any():
+    if analysis.masking and toneless.any():
         logs[toneless] = mask(logs[toneless])
     cepstra = cepstrum(analysis, logs) * CEPSTRUM_ONE
     a = lpc(windowed, recipe.order)
     predicted = np.c_[a[:, : recipe.count("lpc")], lpcc(a[:, : recipe.count("lpcc")])] * PREDICTED_ONE
 
     levels_q8 = logs[:, -1] / np.log(2) * 256
-    peaks_q8 = fixed.peaks - analysis.mel_weights()[1] * 256  # the C's weights have fraction bits
+    decay_q8 = CONSTANTS.VAD_PEAK_DECAY_Q8 * np.arange(len(levels_q8))
+    peaks_q8 = np.maximum.accumulate(levels_q8 + decay_q8) - decay_q8
+    if fixed:
+        peaks_q8 = fixed.peaks - analysis.mel_weights()[1] * 256  # the C's weights have fraction bits
     bands_q8 = (relative(analysis, logs) + logs[:, :-1].max(1, keepdims=True)) / np.log(2) * 256
     values = np.c_[cepstra, predicted, bands_q8[:, : recipe.count("mel")]]
     statics, changes = statics_and_changes(front_end.bare, values, levels_q8, voiced, peaks_q8)

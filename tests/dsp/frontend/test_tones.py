@@ -7,6 +7,7 @@ import vox54
 from tests.support.signals import INTRUDERS, with_intruder
 from vox54.base.arrays import to_words
 from vox54.core import native
+from vox54.reference import ideal
 from vox54.systems.system import System
 
 RATE = 12000
@@ -81,3 +82,10 @@ def test_the_reported_files_are_accepted(shared, tmp_path, name):
     store = vox54.Store(tmp_path / "voices.db")
     store.enroll("owner", shared / "speech/read/enroll/1255", recipe="neural")
     assert store.verify("owner", shared / f"formats/reported/{name}.flac")
+
+
+def test_the_float_front_end_needs_no_tone_removal_for_speech_without_tones(demo):
+    front_end, samples = System.named("vq").front_end, vox54.load(demo / "test/john/1.ogg", to_rate=12000)
+    voiced = native.Session(front_end.bare).listen(samples, ["voiced"])["voiced"]
+    whole, quick = (ideal.trace(front_end, samples, voiced, remove_tones=remove).vectors for remove in (True, False))
+    assert (np.median(np.abs(whole - quick), 0) < whole.std(0) / 20).all()
