@@ -7,7 +7,6 @@ import scipy
 
 from vox54.base.arrays import Array
 from vox54.core.layers import FEATURE_LIMIT, Layer
-from vox54.core.native import CONSTANTS
 from vox54.core.native import CONSTANTS as C
 from vox54.frontend.front_end import FrontEnd
 from vox54.recipes.analysis import CEPSTRUM_ONE, PREDICTED_ONE, Analysis
@@ -120,7 +119,7 @@ def trace(front_end: FrontEnd, samples: Array, voiced: Array, *, remove_tones: b
     predicted = np.c_[a[:, : recipe.count("lpc")], lpcc(a[:, : recipe.count("lpcc")])] * PREDICTED_ONE
 
     levels_q8 = logs[:, -1] / np.log(2) * 256
-    decay_q8 = CONSTANTS.VAD_PEAK_DECAY_Q8 * np.arange(len(levels_q8))
+    decay_q8 = C.VAD_PEAK_DECAY_Q8 * np.arange(len(levels_q8))
     peaks_q8 = np.maximum.accumulate(levels_q8 + decay_q8) - decay_q8
     if fixed:
         peaks_q8 = fixed.peaks - analysis.mel_weights()[1] * 256  # the C's weights have fraction bits
