@@ -79,10 +79,11 @@ def test_and_on_speech_longer_than_an_accumulator(readers, recipe):
 
 @pytest.mark.parametrize(("recipe", "phrase"), [(name, name == "dtw") for name in BUILT_IN])
 def test_fixed_point_scores_are_near_the_float_ones(read, recipe, phrase):
-    """Noise of a thirtieth of impostors' deviation widens it by a part in 1,800. docs/results/ has the error rates."""
+    """Noise of a fortieth of impostors' deviation widens it by a part in 3,000. docs/results/ has the error rates."""
     folders = PHRASES["zoom-in"] if phrase else (read / "enroll", read / "test-15s")
     fixed, floating, genuine = both_scores(System.named(recipe), *folders, people=4)
-    scored, noise = np.isfinite(fixed), 1 / 20 if recipe == "neural" else 1 / 30  # its weights have 8 bits
+    wider = {"neural": 1 / 20, "sdc-gamma": 1 / 30}  # the one has 8-bit weights, and the other measures 1/39
+    scored, noise = np.isfinite(fixed), wider.get(recipe, 1 / 40)
     assert np.std(fixed[scored] - floating[scored]) < np.std(floating[scored & ~genuine]) * noise
 
 
