@@ -35,6 +35,7 @@ FULL_AND_ODD = 'base = "vq-plain"\nrate = 8000\nframe = 127\nhop = 127\nfft = 12
 
 SHIFTED = 'base = "vq-plain"\nstreams = ["lpc", "lpcc", "sdc"]\nsdc = "10-3-7-10"\nlpc_order = 4\ndouble_deltas = true'
 CUSTOM = {"largest": LARGEST, "odd": FULL_AND_ODD, "shifted": SHIFTED}
+EXCERPTS = 12
 
 
 @pytest.fixture(scope="session")
@@ -53,7 +54,9 @@ def test_extremes_and_generated_signals_raise_no_finding(backends, demo, tmp_pat
     with transaction(store.path) as database:
         [john] = database.speakers()
 
-    signals = [*extremes(40001).values(), vox54.load(demo / "enroll", to_rate=john.system.rate)]
+    voices = vox54.load(demo / "enroll", to_rate=john.system.rate)
+    excerpts = np.array_split(voices, EXCERPTS)
+    signals = [*extremes(40001).values(), voices, *excerpts]
     given(generated())(lambda samples: signals.append(samples))()
     paths, expected = [tmp_path / f"{n}.raw" for n in range(len(signals))], []
     for samples, path in zip(signals, paths, strict=True):
@@ -61,7 +64,8 @@ def test_extremes_and_generated_signals_raise_no_finding(backends, demo, tmp_pat
         session = native.Session(john.system.struct, [john.model])
         session.listen(samples)
         expected.append([str(session.outcomes()["score_q10"][0])] * len(native.BACKENDS))
-    assert len({scores[0] for scores in expected}) > 10
+    # Only real speech is sure to be scored. What hypothesis generates varies with the modules that have been imported.
+    assert len({scores[0] for scores in expected[len(extremes()) + 1 :][:EXCERPTS]}) > EXCERPTS / 2
 
     program = build(tmp_path / "sanitized", [Path(__file__).with_name("sanitized.c"), *backends], f"-I{export}")
     assert [line.split() for line in output_of(program, *paths).splitlines()] == expected
