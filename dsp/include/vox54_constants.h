@@ -110,7 +110,7 @@
 #define VOX54_CHMM_GAIN_LIMIT 0x1FFFFL   /* of one frame: 128 bits */
 #define VOX54_DTW_SLACK 4                /* frames at either end of a take that a warp may skip */
 #define VOX54_HYBRID_NN_MOST_ACTIVE_Q8 4095
-#define VOX54_NEURAL_EMBEDDING_BITS 11   /* of a magnitude: with up to 128 values, the length is below 2^15 */
+#define VOX54_NEURAL_EMBEDDING_BITS 11   /* of a magnitude: with under 256 values, the length is below 2^15 */
 
 /* The link. */
 #define VOX54_WAIT_SECONDS 1 /* for a reply */

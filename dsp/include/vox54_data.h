@@ -57,7 +57,8 @@ typedef struct {
 } vox54_layer;
 
 /* convolution.c explains these. An output is (bias + weights . window) / 2^shift, rounded down and held within
- * least..32767. A window has at most 448 words and a bias is below 2^27, so no sum overflows. */
+ * least..32767. A window has at most 448 words and a bias is below 2^27, so no sum overflows. For the C54x's assembly,
+ * `weights` instead tells where they lie in program memory, as convolution.inc describes. */
 typedef struct vox54_convolution {
     fx_word period, first;   /* it runs on vector `first`, counted from 1, then every `period`: 1, 2, 4 or 8 */
     fx_word positions, step; /* how many windows, and the words from one to the next */
@@ -145,9 +146,12 @@ typedef struct {
     vox54_network network;
 } vox54_hybrid_nn_loaded;
 
-typedef struct {
-    fx_word taps; /* vectors that the first layer sees */
+/* One branch of the network. The embedding is those of the branches, end to end. */
+typedef struct vox54_neural_background {
+    fx_word taps;                    /* vectors that the first layer sees */
     const vox54_convolution *layers; /* the last has one position, and a period of 2 or more */
+    fx_word centred;                 /* 1 in at most one branch, which reads the bands in Q8 after CMN */
+    const struct vox54_neural_background *next;
 } vox54_neural_background;
 
 typedef struct {

@@ -19,8 +19,8 @@
 #define VOX54_MAX_WIDTH 128   /* of a feature vector, before any projection */
 #define VOX54_MAX_UNITS 512   /* outputs of a matcher's layer */
 #define VOX54_MAX_CELLS 512   /* of a claim's paths */
-#define VOX54_MAX_MEMORY 7168 /* words of a convolutional network's inputs */
-#define VOX54_MAX_EMBEDDING 128 /* values of its embedding */
+#define VOX54_MAX_MEMORY 8832 /* words of a convolutional network's inputs */
+#define VOX54_MAX_EMBEDDING 192 /* values of its embedding */
 #define VOX54_MAX_TAPS 112
 
 #endif

@@ -113,7 +113,7 @@ typedef struct {
 
 /* What `neural` keeps for all its claims. */
 typedef struct {
-    fx_word memory[VOX54_MAX_MEMORY]; /* each layer's input in turn, and then the latest frame embedding */
+    fx_word memory[VOX54_MAX_MEMORY]; /* of each branch: its layers' inputs, and then its latest frame embedding */
     fx_long sum[VOX54_MAX_EMBEDDING]; /* of the frame embeddings */
     int vectors;
 } vox54_embedder;

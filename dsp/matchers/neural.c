@@ -1,5 +1,5 @@
-/* neural: a convolutional network reads the spectrum, and gives a frame embedding every few feature vectors. Their sum
- * is the embedding of the speech. The score is its cosine with the speaker's direction, after Z-norm.
+/* neural: each branch of a network reads the spectrum, and gives a frame embedding every few feature vectors. Their
+ * sums are the embedding of the speech. The score is its cosine with the speaker's direction, after Z-norm.
  *
  * The network runs once, however many claims there are.
  */
@@ -16,32 +16,55 @@ static void forget(vox54_embedder *embedder, const vox54_extras *extras)
         embedder->sum[j] = 0;
 }
 
-static void hear_vector(vox54_embedder *embedder, const vox54_recipe *recipe, const fx_word *vector)
+/* Gives a branch's first layer the newest vector. */
+static void feed(vox54_verifier *verifier, const vox54_neural_background *branch, const fx_word *vector, fx_word *in)
 {
-    const vox54_neural_background *background = (const vox54_neural_background *)recipe->shared;
+    fx_word centred_q8[VOX54_MAX_BANDS];
+    int width = verifier->recipe->layout.width, taps = branch->taps, j;
+
+    if (branch->centred) {
+        for (j = 0; j < width; j++)
+            centred_q8[j] = (fx_word)(vector[j] * 8);
+        vox54_apply_cmn(&verifier->cmn, centred_q8, width);
+        vector = centred_q8;
+    }
+    vox54_make_room(in, width * taps, 1);
+    for (j = 0; j < width; j++)
+        in[j * taps + taps - 1] = vector[j];
+}
+
+static void hear_vector(vox54_verifier *verifier, const fx_word *vector)
+{
+    const vox54_recipe *recipe = verifier->recipe;
+    const vox54_neural_background *branch;
     const vox54_convolution *layer;
-    int taps = background->taps, words = recipe->layout.width * taps, ran = 0, j;
+    vox54_embedder *embedder = &verifier->embedder;
     fx_word *in = embedder->memory;
+    fx_long *sum = embedder->sum;
+    int words, ran = 0, j;
 
     if (embedder->vectors == VOX54_ACCUMULATOR_FRAMES) { /* half of which is a multiple of every period */
         for (j = 0; j < recipe->extras.votes; j++)
-            embedder->sum[j] >>= 1;
+            sum[j] >>= 1;
         embedder->vectors >>= 1;
     }
     embedder->vectors++;
 
-    vox54_make_room(in, words, 1);
-    for (j = 0; j < recipe->layout.width; j++)
-        in[j * taps + taps - 1] = vector[j];
-    for (layer = background->layers; layer; layer = layer->next) {
-        ran = embedder->vectors >= layer->first && ((embedder->vectors - layer->first) & (layer->period - 1)) == 0;
-        if (ran)
-            vox54_convolve(layer, in, in + words);
+    for (branch = (const vox54_neural_background *)recipe->shared; branch; branch = branch->next) {
+        feed(verifier, branch, vector, in);
+        words = recipe->layout.width * branch->taps;
+        for (layer = branch->layers; layer; layer = layer->next) {
+            ran = embedder->vectors >= layer->first && ((embedder->vectors - layer->first) & (layer->period - 1)) == 0;
+            if (ran)
+                vox54_convolve(layer, in, in + words);
+            in += words;
+            words = layer->positions * layer->pitch;
+        }
+        for (j = 0; ran && j < words; j++)
+            sum[j] += in[j];
         in += words;
-        words = layer->positions * layer->pitch;
+        sum += words;
     }
-    for (j = 0; ran && j < words; j++)
-        embedder->sum[j] += in[j];
 }
 
 /* Brings the sum of the frame embeddings down to words, and returns its length. */
@@ -73,7 +96,7 @@ VOX54_API void vox54_neural_match(vox54_verifier *verifier, const fx_word *vecto
     if (embedder->vectors == 0)
         forget(embedder, &recipe->extras);
     for (j = 0; j < count; j++)
-        hear_vector(embedder, recipe, vectors + j * recipe->layout.width);
+        hear_vector(verifier, vectors + j * recipe->layout.width);
 
     length = fx_greater(embed(embedder->sum, size, embedding), 1);
     for (c = 0; c < verifier->claim_count; c++) {

@@ -1,4 +1,4 @@
-; convolution.c. One channel's weights are unpacked, and then serve every position.
+; convolution.c. One channel's weights are fetched and unpacked, and then serve every position.
 
 ; A copy of the vox54_convolution.
 l_period        .set    work+conv_period
@@ -15,6 +15,15 @@ l_biases        .set    work+conv_biases
 l_next          .set    work+conv_next
         REQUIRE CONV_WORDS, 12
 
+; `l_weights` points at five words: the long address of the packed weights in program memory; the bits of a weight;
+; and, each less one, the words of a channel and the weights that are not at the top of those. targets/c54x/weights.py
+; gives their order. The first four are copied over fields that have been read by then.
+far_weights     .set    work
+weight_bits     .set    work+2
+last_packed     .set    work+3
+top_bits_down   .set    l_weights
+        REQUIRE conv_step, 3
+
 layer_in        .set    work+12
 layer_out       .set    work+13
 out_words       .set    work+14
@@ -22,7 +31,7 @@ out_place       .set    work+15
 
 last_position   .set    more_work
 last_in_window  .set    more_work+1
-last_byte_pair  .set    more_work+2
+last_shifted    .set    more_work+2
 window_gap      .set    more_work+3     ; from one window's end to the next one's start
 least_sum       .set    rounding
 most_sum        .set    total
@@ -54,7 +63,6 @@ convolve:
         stl     a, @out_place
         LAST    @l_positions, @last_position
         LAST    @l_window, @last_in_window
-        stl     a, -1, @last_byte_pair
         ld      @l_step, a
         sub     @l_window, a
         stl     a, @window_gap
@@ -70,27 +78,39 @@ convolve:
         LAST    @l_outputs, *(ar6)
         mvdk    @l_biases, ar1
         POINT   ar7, UNPACKED
+        mvdk    @l_weights, ar2
+        POINT   ar3, far_weights
+        rpt     #last_packed-far_weights
+        mvdd    *ar2+, *ar3+
+        ld      *ar2, a
+        stl     a, @last_shifted
+        ld      @weight_bits, a
+        sub     #16, a
+        stl     a, @top_bits_down
 
-; The first pass leaves each low byte times 256, and the second brings it down. Each reads one word too many.
+; Each word's top bits are one weight. The first pass appends copies in which each of its other weights is on top, and
+; the second brings the top bits down. Each reads one word too many.
 next_channel:
-        mvdk    @l_weights, ar3
-        mvdk    @l_outputs, ar0
-        mvdk    @last_byte_pair, brc
-        ld      #-8, asm
-        rptbd   bytes_split-1
+        dld     @far_weights, a
         mvmm    ar7, ar4
-        ld      *ar3+0, 16, a
-        sth     a, 8, *ar4+
+        ld      @weight_bits, asm
+        rpt     @last_packed
+        reada   *ar4+
+        add     @last_packed, a
+        add     @one, a
+        dst     a, @far_weights
+        mvmm    ar7, ar3
+        ld      *ar3+, 16, a
+        rpt     @last_shifted
         st      a, *ar4+
-||      ld      *ar3+0%, a
-bytes_split:
-        stm     #2, ar0
+||      ld      *ar3+, a
+        ld      @top_bits_down, asm
         mvmm    ar7, ar3
         mvmm    ar7, ar4
-        ld      *ar3+0, 16, a
-        rpt     @last_byte_pair
-        st      a, *ar4+0%
-||      ld      *ar3+0%, a
+        ld      *ar3+, 16, a
+        rpt     @last_in_window
+        st      a, *ar4+
+||      ld      *ar3+, a
 
         POINT   ar5, CHANNEL
         mvdk    @layer_in, ar2
@@ -113,7 +133,6 @@ channel_done:
         mvdk    @out_place, ar4
         mvdk    @l_pitch, ar0
         addm    #1, @out_place
-        addm    #1, @l_weights
         rpt     @last_position
         mvdd    *ar3+, *ar4+0%
         banzd   next_channel, *ar6-

@@ -5,6 +5,22 @@
 
 product_half    .set    work
 
+; Takes the running mean off the statics at AR7, with FRCT set. `done` is the label that follows.
+APPLY_CMN .macro done
+        POINT   ar2, cmn_frames
+        calld   count_share
+        ld      #CMN_MEMORY, b
+        POINT   ar3, cmn_mean
+        mvdk    @last_static, brc
+        rptbd   done-1
+        mvmm    ar7, ar2
+        nop
+        FOLLOW  *ar2, *ar3
+        sth     b, *ar3+
+        sat     a
+        sth     a, *ar2+
+        .endm
+
 make_vector:
         POINT   ar7, VECTOR
         .if     NEURAL
@@ -36,18 +52,7 @@ make_vector:
         bcd     cmn_done, aeq
         ssbx    frct                    ; for all that follows
         nop
-        POINT   ar2, cmn_frames
-        calld   count_share
-        ld      #CMN_MEMORY, b
-        POINT   ar3, cmn_mean
-        mvdk    @last_static, brc
-        rptbd   cmn_done-1
-        mvmm    ar7, ar2
-        nop
-        FOLLOW  *ar2, *ar3
-        sth     b, *ar3+
-        sat     a
-        sth     a, *ar2+
+        APPLY_CMN cmn_done
 cmn_done:
 
         ld      @r_deltas, a

@@ -43,3 +43,6 @@
         .include "accumulator.inc"
         .endif
         .include "decision.inc"
+        .if     NEURAL
+        .include "weights.inc"
+        .endif

@@ -138,7 +138,8 @@ matchers_part   .endstruct
         .if     NEURAL
 embedding_sum   .set    matchers_part   ; longs
 layer_memory    .set    embedding_sum+2*MAX_EMBEDDING
-history         .set    layer_memory+MAX_MEMORY
+cmn_mean        .set    layer_memory+MAX_MEMORY
+history         .set    cmn_mean+MAX_BANDS
         .else
 masked_past     .set    matchers_part   ; longs
 cmn_mean        .set    masked_past+2*MAX_BANDS

@@ -3,6 +3,8 @@
 EMBEDDING       .set    SCRAP
 
 has_output      .set    more_work+4
+branch_at       .set    more_work+5
+sum_place       .set    exponent
 squares         .set    total
 root            .set    work
 root_bit        .set    work+1
@@ -29,16 +31,26 @@ match:  ld      @claim_count, a
         cc      halve_sum, tc
         addm    #1, @vectors_heard
 
-        mvdk    @r_shared, ar6
         POINT   ar5, layer_memory
         mvkd    ar5, @layer_out
+        POINT   ar5, embedding_sum
+        mvkd    ar5, @sum_place
+        ldu     @r_shared, a
+
+next_branch:
+        stl     a, @branch_at
+        mvdk    @branch_at, ar6
+        POINT   ar7, VECTOR
+        ld      *ar6(network_centred), a
+        cc      centre_vector, aneq
         ld      @r_width, t
         mpy     *ar6, a
         stl     a, @out_words
         ld      #1, a
         call    make_room
         mvdk    *ar6+, ar0              ; the taps
-        POINT   ar2, VECTOR
+        mvdk    @layer_out, ar5
+        mvmm    ar7, ar2
         mar     *ar5+0
         mar     *ar5-
         rpt     @last_value
@@ -72,18 +84,27 @@ layer_done:
         bc      next_layer, aneq
 
 sum_embeddings:
-        POINT   ar7, embedding_sum
+        mvdk    @layer_out, ar3
+        mvdk    @sum_place, ar2
+        LAST    @out_words, *(brc)
+        ldu     @sum_place, a
+        add     @out_words, 1, a
+        stl     a, @sum_place
+        ldu     @layer_out, a
+        add     @out_words, a
+        stl     a, @layer_out
         ld      @has_output, a
         bc      embeddings_summed, aeq
-        mvdk    @layer_out, ar3
-        mvdk    @last_embedded, brc
-        mvmm    ar7, ar2
         rptb    embeddings_summed-1
         dld     *ar2, a
         add     *ar3+, a
         dst     a, *ar2+
 embeddings_summed:
+        mvdk    @branch_at, ar6
+        ldu     *ar6(network_next), a
+        bc      next_branch, aneq
 
+        POINT   ar7, embedding_sum
         mvdk    @last_embedded, brc
         ld      #1<<(NEURAL_EMBEDDING_BITS-1), b
         mvmm    ar7, ar2
@@ -147,6 +168,22 @@ next_claim:
         banzd   next_claim, *ar1-
         mar     *+ar6(CLAIM_WORDS-claim_frames)
         ret
+
+; Copies the vector at AR7 in Q8, takes the running mean off the copy, and points AR7 at it.
+centre_vector:
+        mvmm    ar7, ar4
+        POINT   ar7, SCRAP
+        mvdk    @last_value, brc
+        mvmm    ar7, ar2
+        rptb    in_q8-1
+        ld      *ar4+, 3, a
+        stl     a, *ar2+
+in_q8:  ssbx    frct
+        APPLY_CMN centred
+centred:
+        retd
+        rsbx    frct
+        nop
 
 halve_sum:
         POINT   ar2, embedding_sum

@@ -188,14 +188,14 @@ forget: POINT   ar3, speech_frames
         stl     a, *ar3+
         .if     NEURAL
         mar     *+ar3(embedding_sum-waiting_sound)
-        rpt     #history-embedding_sum-1
+        rpt     #cmn_mean-embedding_sum-1
         stl     a, *ar3+
         .else
         mar     *+ar3(cmn_mean-waiting_sound)
+        .endif
         mvdk    @r_usual, ar2
         rpt     @last_static
         mvdd    *ar2+, *ar3+
-        .endif
         mvdk    @claims, ar2
         mvdk    @claim_count, ar6
         b       more_to_clear

@@ -78,6 +78,7 @@ more_claims:
         LAST    @r_bands, @last_band
         LAST    @r_width, @last_value
         .if     NEURAL
+        stl     a, @last_static
         LAST    *ar5(x_votes), @last_embedded
         .else
         ld      @r_cepstra, a

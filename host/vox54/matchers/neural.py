@@ -3,21 +3,22 @@
 An embedding is the sum of frame embeddings, as a d-vector is (Variani et al., 2014).
 """
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, reduce
 
 import numpy as np
 
 from vox54.base.arrays import SCORE_ONE, Array, Arrays, to_words, unpack
 from vox54.base.errors import Vox54Error
 from vox54.core import native
-from vox54.core.convolutions import Network, chain, is_network
 from vox54.core.native import CONSTANTS as C
+from vox54.core.network import Branch, convolutions, is_network, linked, network_struct, read_network
 from vox54.core.structs import Struct
 from vox54.frontend.front_end import PLAIN_SCALE_Q12, FrontEnd, Segments, Workspace
 from vox54.matchers.base import LinearMatcher, SpeakerModel
 from vox54.recipes.files import DATA
 from vox54.recipes.vad import VadTuning
-from vox54.reference import bit_true
+from vox54.reference import bit_true, ideal
 from vox54.reference.operators import bits, floored
 from vox54.training.corpus import Corpus
 from vox54.training.multi_condition import other_conditions
@@ -25,6 +26,7 @@ from vox54.training.site_compensation import learn_sites, site_of
 
 SHIPPED = DATA / "neural-background.npz"
 EMBEDDING_BITS: int = C.NEURAL_EMBEDDING_BITS
+LEVEL_STEPS = 2**12 // PLAIN_SCALE_Q12  # Q8 steps of a band in one step of a feature vector
 SITE_SHARE = 0.5  # of what the site is expected to score, which is taken off
 
 
@@ -54,42 +56,48 @@ class Neural(LinearMatcher):
 
     def with_sites(self, corpus: Corpus) -> Arrays:
         """Its background, with site compensation learnt from `corpus`."""
-        front_end = FrontEnd(self.recipe, {})
-        sites = learn_sites(corpus, lambda samples: self.embedding([front_end.vectors(samples)]))
+        sites = learn_sites(corpus, lambda samples: self.embedding([self._front_end.vectors(samples)]))
         return {**self.background, **sites}
 
     @cached_property
-    def network(self) -> Network:
+    def _front_end(self) -> FrontEnd:
+        return FrontEnd(self.recipe, self.background)
+
+    @cached_property
+    def network(self) -> list[Branch]:
         """The network in fixed point."""
-        return Network.of(self.background, "layer")
+        return read_network(self.background, "layer")
 
     @cached_property
     def _struct(self) -> Struct:
-        return self.network.struct(self.recipe.width)
+        return network_struct(self.network, self.recipe.width)
 
     def shared_struct(self) -> Struct:
         """Gives the network as a vox54_neural_background."""
         return self._struct
 
     def suits_recipe(self, shared: Struct) -> bool:
-        """Whether each layer reads only what the one before it writes."""
-        return is_network(shared, self.recipe.width)
+        """Whether the C can run the network safely, has room for it, and gives any CMN just the bands."""
+        only_bands = self.recipe.width == len(self.recipe.statics) == self.recipe.count("mel")
+        fits = self.workspace.memory <= C.MAX_MEMORY and self.statistics_size <= C.MAX_EMBEDDING
+        return (
+            fits and is_network(shared, self.recipe.width) and (only_bands or not any(b.centred for b in self.network))
+        )
 
     @property
     def workspace(self) -> Workspace:
         """It needs room for each layer's input, and for the sum of the frame embeddings."""
-        later = sum(layer["positions"] * layer["pitch"] for layer in chain(self._struct))
-        return Workspace(
-            memory=self.recipe.width * self._struct["taps"] + later, embedding=self.network.shapes[-1].outputs
-        )
+        first = sum(self.recipe.width * branch["taps"] for branch in linked(self._struct))
+        later = sum(layer["positions"] * layer["pitch"] for layer in convolutions(self._struct))
+        return Workspace(memory=first + later, embedding=self.statistics_size)
 
     @cached_property
     def _without_claims(self) -> Struct:
-        return FrontEnd(self.recipe, {}).struct(native.MATCHER_IDS[self.recipe.matcher], self._struct, self.workspace)
+        return self._front_end.struct(native.MATCHER_IDS[self.recipe.matcher], self._struct, self.workspace)
 
     def embedding(self, segments: Segments) -> Array:
         """The mean (embedding size,) of the segments' unit embeddings, weighted by their lengths."""
-        total = np.zeros(self.network.shapes[-1].outputs)
+        total = np.zeros(self.statistics_size)
         for vectors in filter(len, segments):
             session = native.Session(self._without_claims)
             session.match(vectors)
@@ -99,18 +107,18 @@ class Neural(LinearMatcher):
     def train(self, segments: Segments) -> SpeakerModel:
         """The mean embedding over several conditions, less its site. A phrase has too few sounds for either step."""
         if not self.recipe.phrase:
-            steps = 2**8 * PLAIN_SCALE_Q12 / 2**12
+            steps = 2**8 / LEVEL_STEPS
             segments = [c for v in segments for c in (v, *other_conditions(self.recipe.analysis, v, steps))]
         embedding, covariance = self.embedding(segments), self.background["covariance"]
         site = site_of(self.background, embedding) * (not self.recipe.phrase)
         direction = _unit_length(embedding - site)
         variance = covariance.diagonal().mean() if self.recipe.phrase else direction @ covariance @ direction
-        ideal = {
+        exact = {
             "direction_q13": direction * 2**13,
             "centre_q16": SITE_SHARE * direction @ site * 2**14,
             "scale_q10": np.array(2**6 / np.sqrt(variance + 1e-6)),  # from a quarter of the cosine to a Q10 score
         }
-        return SpeakerModel({name: to_words(value) for name, value in ideal.items()}, ideal)
+        return SpeakerModel({name: to_words(value) for name, value in exact.items()}, exact)
 
     def parameters_struct(self, parameters: Arrays) -> Struct:
         """Packs the direction and the constants of Z-norm into a vox54_neural_voice."""
@@ -120,7 +128,7 @@ class Neural(LinearMatcher):
     @property
     def statistics_size(self) -> int:
         """It is the size of an embedding."""
-        return self.network.shapes[-1].outputs
+        return sum(branch.shapes[-1].outputs for branch in self.network)
 
     def statistics(self, vectors: Array) -> Array:
         """The summed frame embeddings at unit length, scaled as the C's ratio is."""
@@ -132,21 +140,30 @@ class Neural(LinearMatcher):
 
     def operations(self) -> int:
         """It counts three for each product, since its weight must be unpacked too."""
-        return sum(3 * n["positions"] * n["window"] * n["outputs"] // n["period"] for n in chain(self._struct))
+        return sum(3 * n["positions"] * n["window"] * n["outputs"] // n["period"] for n in convolutions(self._struct))
+
+    def inputs(self, branch: Branch, vectors: Array, cmn: Callable[[Array, Array], Array] = ideal.cmn) -> Array:
+        """What a branch reads of feature vectors (frames, width)."""
+        return cmn(vectors * float(LEVEL_STEPS), self._front_end.bare["layout"]["usual"]) if branch.centred else vectors
 
     def bit_true_score_q10(self, parameters: Arrays, vectors: Array) -> float:
         """The Q10 score of feature vectors (frames, width), rounded as dsp/matchers/neural.c rounds it."""
-        frame_embeddings, last = self.network.frame_embeddings(vectors, whole=True), self.network.shapes[-1]
-        made_at, total = last.first + last.period * np.arange(len(frame_embeddings)), np.zeros(last.outputs)
         halvings = np.arange(bit_true.ACCUMULATOR_FRAMES, len(vectors), bit_true.ACCUMULATOR_FRAMES // 2)
-        for some in np.split(frame_embeddings, np.searchsorted(made_at, halvings, "right")):
-            total = floored(total, 1) + some.sum(0)
+
+        def summed(branch: Branch) -> Array:
+            frame_embeddings = branch.frame_embeddings(self.inputs(branch, vectors, bit_true.cmn), whole=True)
+            between = np.split(frame_embeddings, np.searchsorted(branch.made_at(len(vectors)), halvings, "right"))
+            return reduce(lambda total, some: floored(total, 1) + some.sum(0), between, np.zeros(1))
+
+        total = np.concatenate([summed(branch) for branch in self.network])
         embedding = floored(total, max(bits(np.abs(total).max()) - EMBEDDING_BITS, 0))
         length = max(np.floor(np.sqrt(embedding @ embedding)), 1)
         return bit_true.z_normalised(embedding @ parameters["direction_q13"], length * 2**15, parameters)
 
     def ideal_score(self, parameters: Arrays, vectors: Array) -> float:
         """The cosine, in standard deviations of impostors' cosines."""
-        embedding = _unit_length(Network.of(self.background, "ideal").frame_embeddings(vectors, whole=False).sum(0))
+        branches = read_network(self.background, "ideal")
+        sums = [b.frame_embeddings(self.inputs(b, vectors), whole=False).sum(0) for b in branches]
+        embedding = _unit_length(np.concatenate(sums))
         centred = 2 * embedding @ parameters["direction_q13"] - parameters["centre_q16"]
         return centred * parameters["scale_q10"] / 2**10 / SCORE_ONE

@@ -151,13 +151,18 @@ def cmn_frames(number: int) -> int:
     return min(C.CMN_HEAD_START + number + 1, C.CMN_MEMORY)
 
 
+def cmn(statics: Array, usual: Array) -> Array:
+    """Subtracts from statics (frames, statics) the running mean of the earlier frames, which starts at `usual`."""
+    mean, statics = usual[: statics.shape[1]].astype(float), statics.copy()
+    for n, values in enumerate(statics):
+        statics[n], mean = saturated(values - mean), follow(mean, values, cmn_frames(n))
+    return statics
+
+
 def vectors(recipe: Struct, statics: Array, changes: Array) -> Array:
     """Applies CMN, the scales and any projection, and gives the feature vectors (frames, width)."""
     layout, projection = recipe["layout"], recipe["extras"]["projection"]
-    if layout["running_mean"]:
-        mean, statics = layout["usual"][: statics.shape[1]].astype(float), statics.copy()
-        for n, values in enumerate(statics):
-            statics[n], mean = saturated(values - mean), follow(mean, values, cmn_frames(n))
+    statics = cmn(statics, layout["usual"]) if layout["running_mean"] else statics
     found = rounded(scaled(layout, statics, saturated(rounded(changes)))).clip(-FEATURE_LIMIT, FEATURE_LIMIT)
     if projection:
         found = rounded(found @ projection["weights"].T + projection["biases"], projection["shift"])

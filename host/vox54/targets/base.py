@@ -23,6 +23,7 @@ class Project(NamedTuple):
     retired: tuple[str, ...] = ()  # earlier releases wrote these, and export deletes them
     resampling_filter: Struct | None = None  # the vox54_filter from the codec's rate to the recipe's
     assembly_macro: str | None = None  # if assembly replaces the C: a macro that only the chip's compiler defines
+    assembly_tables: Struct | None = None  # the vox54_recipe that the assembly reads, if it is not that of the C
     built: tuple[str, ...] = ()  # what a build leaves that holds the models or a key
 
 

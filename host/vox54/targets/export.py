@@ -77,6 +77,7 @@ def _export(
         "answers": session.outcomes(),
         "resampling_filter": project.resampling_filter,
         "assembly_macro": project.assembly_macro,
+        "assembly_tables": project.assembly_tables,
         "definition": definition,
         "string_literal": string_literal,
     }

@@ -28,8 +28,10 @@ def firmware_in(folder, target):
     return attempt
 
 
-@pytest.mark.parametrize("target", BOARDS)
-def test_it_enrols_and_admits_people_with_no_rebuild(cli, guarded, readers, demo, tmp_path, target):
+@pytest.mark.parametrize(("target", "recipe"), [*((target, "vq") for target in BOARDS), ("c5416", "neural")])
+def test_it_enrols_and_admits_people_with_no_rebuild(cli, guarded, readers, demo, tmp_path, target, recipe):
+    guarded.remove("ljspeech")
+    guarded.enroll("john", demo / "enroll/john", recipe=recipe, replace=True)
     assert cli("export", "-o", "unit", "--target", target, "--unit", "front")[0] == 0
     assert (tmp_path / "unit/vox54_unit.h").stat().st_mode & 0o777 == 0o600
     attempt = firmware_in(tmp_path / "unit", target)

@@ -88,6 +88,19 @@ def test_format_2_keeps_its_levels_and_its_log(demo, tmp_path):
     assert (failed.reason, attempt.reason) == ("wrong-voice", "granted")
 
 
+def test_an_earlier_network_runs_in_the_assembly_until_its_people_are_moved(demo, tmp_path, speaker_in, recipe_file):
+    store, clip = opened("format-2.db", tmp_path), demo / "test/john/1.ogg"
+    store.enroll("ljspeech", demo / "enroll/ljspeech")
+    assert [len(speaker_in(store, who).system.matcher.network) for who in ("john", "ljspeech")] == [1, 1]
+    simulated = store.simulate("john", clip)
+    assert (simulated.mismatches, simulated.score) == (0, store.verify("john", clip).score)
+
+    for who in ("john", "ljspeech"):
+        store.enroll(who, demo / "enroll" / who, recipe=recipe_file('base = "neural"'), replace=True)
+    assert speaker_in(store, "john").system.fingerprint == System.named("neural").fingerprint
+    assert (bool(store.verify("john", clip)), store.levels().people) == (True, {"john": 2})
+
+
 def test_format_3_keeps_its_durations(demo, tmp_path):
     store = opened("format-3.db", tmp_path)
     assert [store.verify(who, demo / "test/john/1.ogg").needed_seconds for who in ("john", "ljspeech")] == [1.5, 0.15]

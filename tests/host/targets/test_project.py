@@ -4,6 +4,7 @@ import json
 import re
 from itertools import pairwise
 
+import numpy as np
 import pytest
 
 import vox54
@@ -11,7 +12,8 @@ from tests.support.compiling import CC, output_of
 from tools.assets.assemble import link
 from vox54.targets.c54x.boards import BOARDS
 from vox54.targets.c54x.coff import read_program
-from vox54.targets.c54x.image import IMAGES, Image
+from vox54.targets.c54x.image import IMAGES, KERNELS_ORIGIN, Image
+from vox54.targets.c54x.memory import Plan
 
 ON_CHIP = {"c5402": 0x4000, "c5416": 0x10000}
 
@@ -54,16 +56,34 @@ def test_the_project_and_the_makefile_build_the_same_files(store, tmp_path, targ
 
 
 @pytest.mark.parametrize("image", IMAGES, ids=lambda image: image.path.stem)
-def test_the_exported_assembly_is_the_one_simulated(binutils, store, demo, tmp_path, image):
+def test_the_exported_assembly_is_the_one_simulated(binutils, store, demo, tmp_path, speaker_in, image):
     target = image.board.name
     store.enroll("john", demo / "enroll/john", recipe=image.variant.matchers[0], replace=True)
     store.export(tmp_path, speakers=["john"], target=target)
-    kernels, sources = ranges(tmp_path, target)["KERNELS"], [tmp_path / "vox54_core/kernels.asm"]
-    [section] = read_program(
-        link(BOARDS[target], sources, {".vox54": kernels.start}, "window", tmp_path / "out")
-    ).sections
-    assert section.words.tolist() == image.program.sections[0].words.tolist()
-    assert len(section.words) <= len(kernels)
+    memory, sources = ranges(tmp_path, target), [tmp_path / "vox54_core/kernels.asm"]
+    plan = Plan.of(image.board, speaker_in(store, "john").system, {})
+    origins = {".vox54": memory["KERNELS"].start} | {f".{n.lower()}": memory[n].start for n in memory if "WEIGHTS" in n}
+    linked = read_program(link(image.board, sources, origins, "window", tmp_path / "out")).sections
+    assert {section.address: section.words.view(np.int16).tolist() for section in linked} == {
+        KERNELS_ORIGIN: image.program.sections[0].words.view(np.int16).tolist(),
+        **{section.origin: section.words.tolist() for section in plan.weights},
+    }
+    assert len(image.program.sections[0].words) <= len(memory["KERNELS"])
+
+
+def test_a_neural_unit_lies_on_the_chip_with_room_for_a_take(guarded, tmp_path):
+    guarded.export_unit(tmp_path, "front", target="c5416", recipe="neural")
+    memory = ranges(tmp_path, "c5416")
+    ram = {*range(0x80, 0x10000), *range(0x28000, 0x30000), *range(0x38000, 0x40000)}
+    used = [address for part in memory.values() for address in part]
+    assert (len(used), set(used) <= ram) == (len(set(used)), True)
+    assert len(memory["RECORDING"]) > 1.9 * 12000
+
+    sizes = []  # of the tables, which hold the weights only for the portable C
+    for flags in ([], ["-DVOX54_ASSEMBLY"]):
+        output_of(CC, *flags, f"-I{tmp_path}/vox54_core", "-c", tmp_path / "firmware.c", "-o", tmp_path / "firmware.o")
+        sizes.append((tmp_path / "firmware.o").stat().st_size)
+    assert sizes[1] < 64_000 < 250_000 < sizes[0]
 
 
 def test_one_define_hands_every_call_to_the_assembly(store, tmp_path):

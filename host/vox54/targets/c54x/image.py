@@ -34,6 +34,7 @@ STAGES = {
     "next_layer": "network",
     "sum_embeddings": "score",
     "match": "score",
+    "next_branch": "network",
     "accumulate": "score",
     "gains": "score",
 }
@@ -80,6 +81,6 @@ IMAGES = tuple(
     Image(board, variant)
     for board in BOARDS.values()
     for variant in VARIANTS.values()
-    if board.upper_ram or not variant.needs_upper_ram
+    if board.upper_ram or not variant.has_network
 )
 _read = cache(read_program)

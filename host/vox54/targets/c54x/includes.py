@@ -1,5 +1,7 @@
 """The generated files through which the assembly and the C share their constants, offsets and sizes."""
 
+from collections.abc import Sequence
+
 from vox54.base.templates import Templates
 from vox54.core.native import CONSTANTS, MATCHER_IDS
 from vox54.targets.c54x.boards import C5416
@@ -7,6 +9,7 @@ from vox54.targets.c54x.declarations import assembly_type
 from vox54.targets.c54x.image import Image
 from vox54.targets.c54x.layout import layout_of, nested_offsets
 from vox54.targets.c54x.variants import VARIANTS, Variant
+from vox54.targets.c54x.weights import Section
 
 # The structs that the assembly reads, by the prefix of their offsets there.
 STRUCTS = {
@@ -29,8 +32,8 @@ def _struct_words() -> dict[str, int]:
     return {name: layout_of(assembly_type(name)).words for name in STRUCTS.values()}
 
 
-def assembly_includes(variant: Variant) -> dict[str, str]:
-    """The text of variant.inc and of constants.inc, which kernels.asm includes, by name."""
+def assembly_includes(variant: Variant, weights: Sequence[Section] = ()) -> dict[str, str]:
+    """The text of the generated files that kernels.asm includes, by name."""
     sizes = {"FFT": variant.fft, "MAX_FRAME": variant.frame, "MAX_BANDS": variant.bands, "MAX_CEPSTRA": variant.cepstra}
     held = [name for each in VARIANTS.values() for name in each.matchers]
     constants = {name: value for name, value in vars(CONSTANTS).items() if name not in sizes}
@@ -40,6 +43,7 @@ def assembly_includes(variant: Variant) -> dict[str, str]:
     return {
         "variant.inc": render("variant.inc", variant=variant, variants=VARIANTS, sizes=sizes),
         "constants.inc": render("constants.inc", constants=constants, structs=structs),
+        "weights.inc": render("weights.inc", sections=weights),
     }
 
 

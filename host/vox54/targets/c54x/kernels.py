@@ -9,7 +9,7 @@ import numpy as np
 from vox54.base.arrays import Array, Words
 from vox54.targets.c54x.declarations import assembly_type
 from vox54.targets.c54x.layout import Constants, join_longs, nested_offsets, split_longs
-from vox54.targets.c54x.machine import Machine, SimulationError
+from vox54.targets.c54x.machine import PROGRAM, Machine, SimulationError
 from vox54.targets.c54x.memory import Plan
 
 CYCLES_PER_CALL = 1_000_000  # far more than a hop takes
@@ -32,8 +32,10 @@ class Kernels:
         constants = Constants(self.chunk + plan.chunk + plan.ring_words)
         for number, model in enumerate(plan.models.values()):
             self.machine.write(self.claim_field(number, "model"), [constants.place(model)])
-        self.recipe, self.filter = constants.place(plan.system.struct), constants.place(plan.resampling_filter)
+        self.recipe, self.filter = constants.place(plan.tables), constants.place(plan.resampling_filter)
         self.machine.write(constants.origin, constants.words)
+        for section in plan.weights:
+            self.machine.write(section.origin, section.words, PROGRAM)
         readers = self._readers()
         for label, stage in plan.image.stages.items():
             self.machine.hook(self.machine.program.symbols[label], partial(self._enter, stage, readers.get(label)))

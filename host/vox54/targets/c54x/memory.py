@@ -3,7 +3,8 @@
 From the bottom, on the chip: the interrupt vectors; the assembly; the stack, variables and constants; and as high as
 it can go, the state. That keeps the state out of the RAM block that the assembly runs in, where each read would cost a
 cycle. The stack moves above the state if it fits what alignment leaves there. Compiled code lies in the C5416's far
-pages, or off the C5402, as does a door unit's model. The recording takes the upper half of data memory.
+pages, or off the C5402, as does a door unit's model. The recording takes the upper half of data memory. A
+network's weights fill the rest of the far pages, and any that are left follow the assembly.
 """
 
 from collections.abc import Mapping
@@ -20,6 +21,7 @@ from vox54.targets.c54x.declarations import assembly_type, state_words
 from vox54.targets.c54x.image import KERNELS_ORIGIN, SOURCES, Image
 from vox54.targets.c54x.layout import layout_of, words_of
 from vox54.targets.c54x.variants import CODEBOOK, beyond_assembly
+from vox54.targets.c54x.weights import Placement, Section
 from vox54.targets.limits import limits_of
 from vox54.targets.results import Item
 from vox54.targets.sources import core_sources, link_sources, matcher_source
@@ -31,7 +33,8 @@ LEAST_RECORDING = ALIGNMENT
 SPARE = 1024  # left for the user's own data, where there is a choice
 LINKER_SLACK = 32  # in case TI's assembler picks longer forms than GNU's
 FIRMWARE_VARIABLES = 24  # and a spare claim
-FAR_CODE = 0x28000  # the C5416's SARAM
+FAR_CODE, FAR_WEIGHTS = range(0x28000, 0x30000), range(0x38000, 0x40000)  # the C5416's SARAM
+CODE_ALLOWANCE = 2  # times its estimate, which weights leave for compiled code
 STARTUP_TABLES = 512  # stay in the first page, when code is far
 OFF_CHIP_HEAP = 1024  # for the C5402's board library
 OFF_CHIP_MODEL = 4096  # for a door unit's model, beside that
@@ -131,9 +134,43 @@ class Plan:
         return KERNELS_ORIGIN + _rounded_up(words, 2)
 
     @property
-    def data_origin(self) -> int:
-        """The first address after the code and the start-up tables in low RAM."""
+    def _startup_end(self) -> int:
         return self._kernels_end + self.board.upper_ram * (STARTUP_TABLES + self.door)
+
+    @cached_property
+    def _compiled_words(self) -> int:
+        core = [
+            path for path in core_sources(self.system.recipe) if path.suffix == ".c" or path.parent.name == "kernels"
+        ]
+        core = [path for path in core if path.name == "test_signal.c" or not self.assembly]
+        firmware = [
+            SOURCES / f"{name}.c" for name in ("firmware/firmware", "boards/dsk", f"boards/board_{self.board.name}")
+        ]
+        firmware += link_sources() if self.door else []
+        return estimates.code_words([*core, *firmware]) + estimates.LIBRARY_CODE
+
+    @cached_property
+    def _placement(self) -> Placement | None:
+        if not (self.assembly and self.image.variant.has_network):
+            return None
+        spaces = FAR_WEIGHTS, FAR_CODE[CODE_ALLOWANCE * self._compiled_words :]
+        return Placement.of(self.system.struct["shared"], spaces, self._startup_end)
+
+    @property
+    def weights(self) -> list[Section]:
+        """The packed weights of a network that the assembly runs."""
+        return self._placement.sections if self._placement else []
+
+    @cached_property
+    def tables(self) -> Struct:
+        """The vox54_recipe as it lies in data memory."""
+        return self.system.struct.replace(shared=self._placement.network) if self._placement else self.system.struct
+
+    @property
+    def data_origin(self) -> int:
+        """The first address after the code, the start-up tables and any weights in low RAM."""
+        low = sum(len(section.words) for section in self.weights if section.origin < UPPER_HALF)
+        return self._startup_end + _rounded_up(low, 2)
 
     @cached_property
     def _network(self) -> Struct | None:
@@ -148,7 +185,7 @@ class Plan:
     @cached_property
     def _data(self) -> list[Item]:
         """What lies between the assembly and the state."""
-        shared = words_of(self.system.struct["shared"])
+        shared = words_of(self.tables["shared"])
         variables = FIRMWARE_VARIABLES + self.claim_words + estimates.LIBRARY_DATA
         return [
             Item("stack", self.stack_words - self.stack_above, basis="estimated"),
@@ -157,7 +194,7 @@ class Plan:
             Item("speakers", sum(self._speaker_words)),
             Item("link", (LINK_WORDS + self.claim_words) * bool(self.door), basis="estimated"),
             Item("room for a model", self.door - self._model_off_chip),
-            Item("front end tables", words_of(self.system.struct) - shared),
+            Item("front end tables", words_of(self.tables) - shared),
             Item("background", shared),
             Item("network", words_of(self._network)),
             Item("resampler's filter", words_of(self.resampling_filter)),
@@ -189,7 +226,8 @@ class Plan:
     @property
     def spare_words(self) -> int:
         """The words of data memory left on the chip. The count is negative if the export does not fit."""
-        return self._ceiling - self._needed
+        spare, past_overlay = self._ceiling - self._needed, self.data_origin - UPPER_HALF
+        return min(spare, -past_overlay) if past_overlay > 0 else spare
 
     @property
     def state_end(self) -> int:
@@ -216,12 +254,14 @@ class Plan:
         resampler_origin, heap_origin = self.state_origin + self.state["verifier"], UPPER_HALF - self.heap_words
         stack_origin = self.state_end - self.stack_above
         model_origin = heap_origin - OFF_CHIP_MODEL * bool(self._model_off_chip)
-        compiled = (FAR_CODE, FAR_CODE + UPPER_HALF) if self.board.upper_ram else (self.board.low_ram_end, model_origin)
+        code_end = next((section.origin for section in self.weights if section.origin in FAR_CODE), FAR_CODE.stop)
+        compiled = (FAR_CODE.start, code_end) if self.board.upper_ram else (self.board.low_ram_end, model_origin)
         bounds = [
             ("VECTORS", 0, VECTORS, KERNELS_ORIGIN),
             ("KERNELS", 0, KERNELS_ORIGIN, self._kernels_end),
-            ("STARTUP", 0, self._kernels_end, self.data_origin),
+            ("STARTUP", 0, self._kernels_end, self._startup_end),
             ("COMPILED", 0, *compiled),
+            *((name.upper(), 0, origin, origin + len(words)) for name, origin, words in self.weights),
             ("DATA", 1, self.data_origin, self.state_origin),
             ("VERIFIER", 1, self.state_origin, resampler_origin),
             ("RESAMPLER", 1, resampler_origin, stack_origin),
@@ -235,14 +275,6 @@ class Plan:
     def items(self) -> list[Item]:
         """Each part that takes memory, with its size, for `vox54 profile`."""
         cold = "program" if self.board.upper_ram else "off-chip"
-        core = [
-            path for path in core_sources(self.system.recipe) if path.suffix == ".c" or path.parent.name == "kernels"
-        ]
-        core = [path for path in core if path.name == "test_signal.c" or not self.assembly]
-        firmware = [
-            SOURCES / f"{name}.c" for name in ("firmware/firmware", "boards/dsk", f"boards/board_{self.board.name}")
-        ]
-        firmware += link_sources() if self.door else []
         items = [
             Item("registers", VECTORS),
             *self._data,
@@ -254,8 +286,9 @@ class Plan:
             Item("least recording", LEAST_RECORDING * self.board.upper_ram),
             Item("vectors and codec interrupt", KERNELS_ORIGIN - VECTORS, "program"),
             Item("assembly", self._kernels_end - KERNELS_ORIGIN, "program"),
-            Item("start-up tables", self.data_origin - self._kernels_end, "program", "estimated"),
-            Item("compiled C", estimates.code_words([*core, *firmware]) + estimates.LIBRARY_CODE, cold, "estimated"),
+            Item("start-up tables", self._startup_end - self._kernels_end, "program", "estimated"),
+            Item("weights", sum(len(section.words) for section in self.weights), "program"),
+            Item("compiled C", self._compiled_words, cold, "estimated"),
         ]
         return [item for item in items if item.words]
 

@@ -49,7 +49,7 @@ def project_of(plan: Plan) -> Project:
     generated = {
         **{f"vox54_core/{name}": _source(name) for name in ASSEMBLY},
         **{name: render(name, **values) for name in ("vox54_core.c", "vox54_target.h", "vox54_target.inc")},
-        **{f"vox54_core/{name}": text for name, text in assembly_includes(plan.image.variant).items()},
+        **{f"vox54_core/{name}": text for name, text in assembly_includes(plan.image.variant, plan.weights).items()},
         "vox54_core/vox54_c54x_sizes.h": sizes_header(plan.image.variant),
         f"{board.name}.cmd": render("board.cmd", **values),
         "test_clip.dat": _for_windows(recording_as_dat(clip, plan.system.rate, plan.recording_origin)),
@@ -61,4 +61,5 @@ def project_of(plan: Plan) -> Project:
         f"{board.name}.mak": render("board.mak", **values),
     }
     macro = COMPILER_MACRO if plan.assembly else None
-    return Project(generated, starting_points, RETIRED, plan.resampling_filter, macro, BUILT)
+    tables = plan.tables if plan.weights else None
+    return Project(generated, starting_points, RETIRED, plan.resampling_filter, macro, tables, BUILT)

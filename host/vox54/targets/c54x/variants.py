@@ -14,7 +14,7 @@ class Variant(NamedTuple):
     name: str
     bands: int  # the most, as are `frame` and `cepstra`
     only_plain_cepstra: bool = False
-    needs_upper_ram: bool = False
+    has_network: bool = False  # whose weights need the far pages of program memory
     fft: int = 512  # the one length that its passes are written for
     frame: int = 384  # samples, so that a seed transform has six at most
     cepstra: int = 20
@@ -26,7 +26,7 @@ class Variant(NamedTuple):
 
 
 CODEBOOK = Variant("codebook", bands=32, only_plain_cepstra=True)
-VARIANTS = {v.name: v for v in (CODEBOOK, Variant("neural", bands=LIMITS["bands"], needs_upper_ram=True))}
+VARIANTS = {v.name: v for v in (CODEBOOK, Variant("neural", bands=LIMITS["bands"], has_network=True))}
 
 
 def variant_for(recipe: Recipe) -> Variant:
@@ -39,7 +39,7 @@ def beyond_assembly(board: Board, recipe: Recipe) -> str | None:
     variant, analysis = variant_for(recipe), recipe.analysis
     if recipe.matcher not in variant.matchers:
         return f"it has only the matchers {', '.join(name for each in VARIANTS.values() for name in each.matchers)}"
-    if variant.needs_upper_ram and not board.upper_ram:
+    if variant.has_network and not board.upper_ram:
         return "the network needs the c5416's memory"
     if variant.only_plain_cepstra and not recipe.plain_cepstra:
         return "it has only mel cepstra, loudness and their deltas"
