@@ -65,7 +65,7 @@ class Trials(NamedTuple):
 
 
 def without_people_set_aside(name: str, work: Path) -> Arrays:
-    """The recipe's background, trained without them, and kept in `work`. The network of `neural` never heard them."""
+    """The recipe's background, trained without them, and kept in `work`. That of `neural` is the one that ships."""
     recipe = read_recipe(name)
     if name in ("neural", "vq-plain"):
         return System.named(name).background

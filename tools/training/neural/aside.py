@@ -1,87 +1,78 @@
-"""People who are set aside from training, and the trials on them by which settings are chosen."""
+"""People who are set aside from training, and the trials on them by which designs are chosen."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
-from typing import NamedTuple, TypeAlias
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
-from tools.training.neural.speech import RATE, READERS, People, at_recipe_rate, cut, vectors_of
+from tools import sets
+from tools.training.neural.speech import ANALYSIS, RATE, Heard, People, Segment, cut, degraded
 from vox54.audio.augmentation import Augmentation
 from vox54.base.arrays import Array, Words
+from vox54.base.parallel import each
 from vox54.evaluation import metrics
 
-Sittings: TypeAlias = list[list[Words]]  # one person's clips, in groups that enrol together
-
-SECONDS, MOST_CLIPS = 5, 4
-OTHERS = 100
-SITES = 8
+SECONDS, LEAST_CLIPS, MOST_CLIPS = 5, 4, 6
+OTHERS_EVERY = 2  # of the people outside the shared background who have enough clips
+ENROLLED_CLIPS = 2
+DOOR_PEOPLE = 40  # who share one room and microphone
+PHRASE_SECONDS = 1
 LEAST_VECTORS = 15
 
 
-def _resampled(sittings: Sittings) -> Sittings:
-    return [[at_recipe_rate(clip) for clip in clips[:MOST_CLIPS]] for clips in sittings]
+def set_aside(people: People) -> tuple[People, list[list[Words]]]:
+    """The people left to train on, and the clips of each who is set aside. Those on whom margins are fitted are."""
+
+    def clips_of(name: str) -> list[Words]:
+        return [clip for recording in people[name] for clip in cut(recording, SECONDS)]
+
+    others = [name for name in people if not name.startswith(sets.CORPORA) and len(people[name]) >= LEAST_CLIPS]
+    chosen = [name for name in (*chain(*sets.set_aside().values()), *others[::OTHERS_EVERY]) if name in people]
+    aside = [clips for clips in map(clips_of, chosen) if len(clips) > ENROLLED_CLIPS]
+    spread = [[clips[n] for n in np.unique(np.linspace(0, len(clips) - 1, MOST_CLIPS, dtype=int))] for clips in aside]
+    return {name: recordings for name, recordings in people.items() if name not in chosen}, spread
 
 
-def set_aside(people: People) -> tuple[People, dict[str, list[Sittings]]]:
-    """The people left to train on, and two groups set aside: readers with two chapters, and others who spoke long."""
-    readers = [n for n in people if n.startswith(READERS) and sum(len(r) > 4 * RATE for r in people[n]) > 1]
-    others = [n for n in people if not n.startswith(READERS) and len(people[n][0]) > 20 * RATE][::8][:OTHERS]
-    groups = {
-        "readers": [_resampled([cut(chapter, SECONDS) for chapter in people[name]]) for name in readers],
-        "others": [_resampled([cut(half, SECONDS) for half in np.array_split(people[name][0], 2)]) for name in others],
-    }
-    return {name: recordings for name, recordings in people.items() if name not in {*readers, *others}}, groups
+class Trials(NamedTuple):
+    """Each person's feature vectors, clip by clip. Everyone's tests are scored on everyone's enrolment."""
+
+    enrolments: list[list[Words]]
+    tests: list[list[Words]]
+
+    def equal_error(self, score: Callable[[list[list[Words]], list[Words]], Array]) -> float:
+        """In percent. `score` gives (people, clips) scores, from each person's enrolment and each clip."""
+        owners = np.repeat(np.arange(len(self.tests)), [len(clips) for clips in self.tests])
+        genuine = np.arange(len(self.enrolments))[:, None] == owners
+        return 100 * metrics.curve(score(self.enrolments, list(chain(*self.tests))), genuine).equal_error()
 
 
-class Clips(NamedTuple):
-    """The clips of a group of people, as feature vectors with their labels."""
+def trials(people: Sequence[list[Words]], augmentation: Augmentation) -> Iterator[tuple[str, list[Trials]]]:
+    """Yields the trials under each condition, with its name.
 
-    vectors: list[Words]  # each (frames, bands)
-    people: Array  # (clips,): the number of each one's speaker
-    sittings: Array  # (clips,): 100 times that, plus the number of the sitting
+    Clips are as recorded ("clean"), or each test is degraded in its own way ("rooms"), or groups of people share one
+    degradation ("doors"), or that is so and every clip is as short as a phrase ("short").
+    """
 
-    @classmethod
-    def of(cls, group: Sequence[Sittings], degrade: Callable[[Words], Words]) -> "Clips":
-        """The group's clips after `degrade`, apart from those with too little speech."""
-        found = [
-            (vectors, person, 100 * person + sitting)
-            for person, sittings in enumerate(group)
-            for sitting, clips in enumerate(sittings)
-            for clip in clips
-            if len(vectors := vectors_of(degrade(clip))) >= LEAST_VECTORS
+    def heard(number: int, seeds: Callable[[int], list[int] | None], seconds: float) -> list[Words]:
+        clips = [Segment(clip[: round(seconds * RATE)]).played() for clip in people[number]]
+        return [
+            Heard.of(degraded(clip, augmentation, np.random.default_rng(seed)) if (seed := seeds(n)) else clip).vectors
+            for n, clip in enumerate(clips)
         ]
-        return cls([vectors for vectors, _, _ in found], *np.array([labels for _, *labels in found]).T)
 
+    def among(group: range, seeds: Callable[[int, int], list[int] | None], seconds: float = 2 * SECONDS) -> Trials:
+        found = each(lambda person: heard(person, lambda clip: seeds(person, clip), seconds), group, "Listening")
+        usable = [clips for clips in found if min(map(len, clips[:ENROLLED_CLIPS])) >= LEAST_VECTORS]
+        tests = [[vectors for vectors in clips[ENROLLED_CLIPS:] if len(vectors) >= LEAST_VECTORS] for clips in usable]
+        return Trials([clips[:ENROLLED_CLIPS] for clips in usable], tests)
 
-def trials(groups: dict[str, list[Sittings]], augmentation: Augmentation) -> dict[str, list[tuple[Clips, Clips]]]:
-    """Pairs of enrolment and test clips for each group, under three conditions.
+    def door(person: int, _: int) -> list[int]:
+        return [ANALYSIS.rate, person // DOOR_PEOPLE]
 
-    Both are as recorded ("clean"), each test is degraded in its own way ("rooms"), or all alike ("doors").
-    """
-    found, rng = dict[str, list[tuple[Clips, Clips]]](), np.random.default_rng(54)
-
-    def at_door(number: int, clip: Words) -> Words:
-        return augmentation.apply(clip, np.random.default_rng(number))
-
-    for name, group in groups.items():
-        clean = Clips.of(group, lambda clip: clip)
-        rooms = [Clips.of(group, lambda clip: augmentation.apply(clip, rng)) for _ in range(SITES)]
-        doors = [Clips.of(group, partial(at_door, number)) for number in range(SITES)]
-        found |= {
-            f"{name}, clean": [(clean, clean)],
-            f"{name}, rooms": [(clean, room) for room in rooms],
-            f"{name}, doors": [(door, door) for door in doors],
-        }
-    return found
-
-
-def equal_error(enrolled: Clips, tested: Clips, score: Callable[[list[list[Words]], list[Words]], Array]) -> float:
-    """The equal error rate in percent, when each sitting enrols and is tested on the clips of all other sittings.
-
-    `score` gives (models, clips) scores, from each model's segments and each clip's feature vectors.
-    """
-    sittings = np.unique(enrolled.sittings)
-    models = [[enrolled.vectors[n] for n in np.flatnonzero(enrolled.sittings == sitting)] for sitting in sittings]
-    counted, genuine = sittings[:, None] != tested.sittings, sittings[:, None] // 100 == tested.people
-    return 100 * metrics.curve(score(models, tested.vectors)[counted], genuine[counted]).equal_error()
+    everyone = range(len(people))
+    groups = [everyone[start : start + DOOR_PEOPLE] for start in everyone[: -DOOR_PEOPLE // 2 : DOOR_PEOPLE]]
+    yield "clean", [among(everyone, lambda person, clip: None)]
+    yield "rooms", [among(everyone, lambda person, clip: [0, person, clip] if clip >= ENROLLED_CLIPS else None)]
+    yield "doors", [among(group, door) for group in groups]
+    yield "short", [among(group, door, PHRASE_SECONDS) for group in groups]

@@ -1,80 +1,109 @@
-"""From the trained network to the one that ships: normalisation folded in, embeddings whitened, weights in bytes."""
+"""From the trained branches to those that ship, whose weights have 4 to 8 bits.
+
+Weights are rounded one input at a time, and those not yet rounded make up for each error, as in GPTQ (Frantar et al.,
+2023). Each layer is first fitted again to what the rounded layers before it give.
+"""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
-import torch
-from torch import Tensor, nn
 
-from tools.training.neural import network
-from vox54.base.arrays import WORD_MAX, Array, Words
-from vox54.base.parallel import each
-from vox54.core.convolutions import Network
+from vox54.base.arrays import WORD_MAX, Array
 from vox54.core.layers import Layer
+from vox54.core.network import MOST_BIAS, Branch
 
-RIDGE = 1  # of the mean variance: the larger, the less is whitened
 HEADROOM = 4  # over the largest output seen
-MEASURED = 200  # segments whose outputs are seen
-MOST_BIAS = 2**24
+DAMPING = 0.01  # of each input's variance
+CLIPPINGS = np.geomspace(0.3, 1, 12)  # the shares of a channel's largest weight that are tried as its full scale
+OCTAVE = np.exp2(np.arange(16) / 16)
 
 
-def _array(tensor: Tensor) -> Array:
-    return tensor.cpu().double().numpy()
+class Problem(NamedTuple):
+    """A float layer that is to be rounded to `bits`, and what is known of its inputs and outputs."""
+
+    layer: Layer
+    bits: int
+    mean: Array  # (inputs,)
+    covariance: Array  # (inputs, inputs), damped
+    peaks: Array  # (outputs,)
+
+    @classmethod
+    def of(cls, layer: Layer, bits: int, windows: Array, sums: Array) -> "Problem":
+        """Corrects the layer to take `windows` (steps, inputs) as near as it can to `sums` (steps, outputs)."""
+        mean = windows.mean(0)
+        centred = windows - mean
+        covariance = centred.T @ centred / len(centred)
+        covariance += np.diag(DAMPING * covariance.diagonal() + 1)
+        weights = layer.weights + np.linalg.solve(covariance, centred.T @ (sums - layer(windows)) / len(centred)).T
+        return cls(Layer(weights, sums.mean(0) - weights @ mean), bits, mean, covariance, np.abs(sums).max(0))
+
+    def whole_weights(self, gains: Array) -> Array:
+        """The weights times each channel's gain, as whole numbers of so many bits."""
+        order, most = self.covariance.diagonal().argsort()[::-1], 2 ** (self.bits - 1)
+        spreading = np.linalg.cholesky(np.linalg.inv(self.covariance[np.ix_(order, order)])).T
+        left = (self.layer.weights * gains[:, None]).T[order]
+        for n, row in enumerate(spreading):
+            whole = np.rint(left[n]).clip(-most, most - 1)
+            left[n:] -= np.outer(row[n:] / row[n], left[n] - whole)
+        return np.rint(left[order.argsort()].T)
+
+    def best_gains(self, *, shared: bool) -> Array:
+        """The gain of each channel that leaves the least error in its sums. If `shared`, all have the same."""
+        largest = np.abs(self.layer.weights).max(1) + 1e-12
+        full_scales = np.outer(CLIPPINGS, np.full_like(largest, largest.max()) if shared else largest)
+        candidates = np.minimum(2 ** (self.bits - 1) / full_scales, MOST_BIAS / 8 / (np.abs(self.layer.biases) + 1e-12))
+        errors = np.array([self.whole_weights(gains) / gains[:, None] - self.layer.weights for gains in candidates])
+        losses = (errors @ self.covariance * errors).sum(2)
+        if shared:
+            return np.full_like(largest, candidates[losses.sum(1).argmin()].min())
+        return candidates[losses.argmin(0), np.arange(len(largest))]
+
+    def least_shift(self, gains: Array) -> int:
+        """The shift that leaves the outputs HEADROOM."""
+        return int(np.clip(np.ceil(np.log2(HEADROOM * (self.peaks * gains).max() / WORD_MAX)), 1, 16))
+
+    def solved(self, gains: Array, shift: int) -> Layer:
+        """The layer in fixed point. At the mean inputs, its biases make up for the rounding of its weights."""
+        weights = self.whole_weights(gains)
+        biases = self.layer(self.mean) * gains - weights @ self.mean + 2 ** (shift - 1)
+        return Layer(weights.astype(np.int8), np.rint(biases).astype(np.int32), shift)
 
 
-def _normalised(weights: Tensor, norm: nn.BatchNorm1d | nn.BatchNorm2d) -> Layer:
-    gain, offset = (norm.weight, norm.bias) if norm.affine else (1, 0)
-    scale = gain / torch.sqrt(norm.running_var + norm.eps)
-    return Layer(_array(scale[:, None] * weights), _array(offset - scale * norm.running_mean))
+def _hidden_layers(branch: Branch, bits: Sequence[int], inputs: Sequence[Array]) -> tuple[list[Layer], Problem]:
+    """The rounded layers but the last, and the last one's problem. Each undoes the gains of the one before it."""
+
+    def flat(arrays: Sequence[Array]) -> Array:
+        return np.concatenate([array.reshape(-1, array.shape[-1]) for array in arrays])
+
+    exact = whole = [one[..., None].astype(float) for one in inputs]
+    layers, scales = list[Layer](), np.ones(1)
+    for n, layer in enumerate(branch.layers):
+        sums, windows = [layer(branch.windows(n, one)) for one in exact], [branch.windows(n, one) for one in whole]
+        rescaled = Layer(layer.weights / np.resize(scales, layer.weights.shape[1]), layer.biases)
+        problem = Problem.of(rescaled, bits[n], flat(windows), flat(sums))
+        if n < len(branch.layers) - 1:
+            gains = problem.best_gains(shared=False)
+            layers.append(rounded := problem.solved(gains, problem.least_shift(gains)))
+            scales, exact = gains / 2**rounded.shift, [one.clip(branch.least(n)) for one in sums]
+            whole = [np.floor(rounded(one)).clip(branch.least(n), WORD_MAX) for one in windows]
+    return layers, problem
 
 
-@torch.no_grad()
-def folded(trained: network.Network) -> Network:
-    """The floating-point network with the scaling of its input and its batch normalisation folded into the weights."""
-    first, *rest = (_normalised(layer.linear.weight, layer.norm) for layer in trained.hidden)
-    weights = first.weights / network.INPUT_STD
-    first = Layer(weights, first.biases + network.INPUT_OFFSET * weights.sum(1))
-    return Network(trained.shapes, [first, *rest, _normalised(trained.projection.weight, trained.norm)])
+def rounded(
+    branches: Sequence[Branch], bits: Sequence[Sequence[int]], inputs: Sequence[Sequence[Array]]
+) -> list[Branch]:
+    """The branches in fixed point, given the bits of each layer and some (frames, bands) inputs of each branch.
 
-
-def whitened(floating: Network, cohort: Sequence[Words]) -> Network:
-    """The network whose embeddings of the cohort have a mean of zero, and are partly whitened.
-
-    `cohort` holds the (frames, bands) feature vectors of each segment.
+    All the embeddings must come out on one scale, so the gains of the last layers differ by powers of two.
     """
-    embeddings = np.array(
-        each(lambda vectors: floating.frame_embeddings(vectors, whole=False).mean(0), cohort, "Embedding")
-    )
-    mean = embeddings.mean(0)
-    centred = embeddings - mean
-    variances, directions = np.linalg.eigh(np.cov((centred / np.linalg.norm(centred, axis=1)[:, None]).T))
-    whitening = directions / np.sqrt(variances / variances.mean() + RIDGE) @ directions.T
-    *hidden, last = floating.layers
-    return Network(floating.shapes, [*hidden, Layer(whitening @ last.weights, whitening @ (last.biases - mean))])
-
-
-def rounded(floating: Network, cohort: Sequence[Words]) -> Network:
-    """The network with int8 weights and int32 biases. Its shifts are set by its outputs on the cohort's segments.
-
-    Each hidden channel is scaled so that its weights fill a byte, and the next layer's weights undo that.
-    """
-    sample = cohort[:: -(-len(cohort) // MEASURED)]
-    outputs = [
-        np.concatenate(one) for one in zip(*(floating.outputs(vectors, whole=False) for vectors in sample), strict=True)
+    hidden, lasts = zip(*map(_hidden_layers, branches, bits, inputs), strict=True)
+    wanted = np.array([last.best_gains(shared=True)[0] for last in lasts])
+    most = min(gain / 2 ** last.least_shift(gain) for gain, last in zip(wanted, lasts, strict=True))
+    octaves = np.log2(wanted / (most / OCTAVE[:, None]))
+    best = np.abs(octaves - np.rint(octaves)).max(1).argmin()
+    shifts = np.rint(octaves[best]).astype(int).tolist()
+    return [
+        Branch(branch.shapes, [*layers, last.solved(np.full(len(last.peaks), most / OCTAVE[best] * 2**shift), shift)])
+        for branch, layers, last, shift in zip(branches, hidden, lasts, shifts, strict=True)
     ]
-    layers: list[Layer] = []
-    scales: Array = np.ones(1)
-    usual: Array = np.concatenate(sample).mean(keepdims=True)[0]
-    for layer, seen in zip(floating.layers, outputs, strict=True):
-        weights = layer.weights / np.resize(scales, layer.weights.shape[1])
-        gains = np.minimum(127 / np.abs(weights).max(1), MOST_BIAS / np.abs(layer.biases))
-        if layer is floating.layers[-1]:
-            gains[:] = gains.min()
-        shift = int(np.clip(np.ceil(np.log2(HEADROOM * np.abs(seen * gains).max() / WORD_MAX)), 1, 16))
-        exact = weights * gains[:, None]
-        lost = (exact - np.rint(exact)) @ np.resize(usual, exact.shape[1])  # at the usual inputs, the bias makes it up
-        biases = np.rint(layer.biases * gains + lost + 2 ** (shift - 1))
-        layers.append(Layer(np.rint(exact).astype(np.int8), biases.astype(np.int32), shift))
-        scales = gains / 2**shift
-        usual = seen.mean((0, 1)) * scales
-    return Network(floating.shapes, layers)

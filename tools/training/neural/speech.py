@@ -1,6 +1,5 @@
 """The speech that the network learns from, and the feature vectors that the C front end makes of it."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +9,7 @@ import numpy as np
 import soxr
 
 from tools.sets import SPEECH
+from tools.training.faults import KINDS, random_fault
 from vox54.audio import recordings
 from vox54.audio.augmentation import Augmentation
 from vox54.base.arrays import Array, Words, to_words
@@ -23,51 +23,59 @@ People: TypeAlias = dict[str, list[Words]]  # each one's recordings, at RATE
 
 RATE = 16000  # the teacher's
 FRONT_END = FrontEnd(read_recipe("neural"), {})
-RECIPE_RATE = FRONT_END.recipe.analysis.rate
+ANALYSIS = FRONT_END.recipe.analysis
 SEGMENT_SECONDS = 4
-SPEEDS = 1, 0.9, 1.1  # speech played faster or slower counts as that of another person
-LEAST_VECTORS = 50
-READERS, READER_COPIES = "libri", 4  # sentences in English are scarce, so each round has more copies of these people
+MARGIN_SECONDS = 0.1  # of quiet, which is kept on either side of a recording's speech
+SPEEDS = (0.84, 0.95), (0.95, 1.05), (1.05, 1.18)  # speech played faster or slower is that of another person
+LEAST_VECTORS = 40
 CROWDS = 4, 6, 8  # talkers in each babble
+FAULTY_SHARE = 0.3  # of the augmented copies
+
+
+class Heard(NamedTuple):
+    """The (frames, bands) feature vectors of the frames that the VAD keeps, and the (frames,) numbers of those."""
+
+    vectors: Words
+    frames: Array
+
+    @classmethod
+    def of(cls, samples: Words) -> "Heard":
+        """From samples at the recipe's rate, even if the VAD would refuse the whole clip."""
+        taps = native.Session(FRONT_END.bare).listen(samples, ["voiced", "vectors"])
+        frames = np.flatnonzero(taps["voiced"])[: len(taps["vectors"])]
+        return cls(taps["vectors"][: len(frames)].copy(), frames.astype(np.int32))
 
 
 class Segment(NamedTuple):
-    """Some seconds of int16 samples at RATE, the speed to play them at, and how many copies each round uses."""
+    """Some seconds of int16 samples at RATE, and the speed to play them at."""
 
     samples: Words
-    speed: float
-    person: int
-    copies: int
+    speed: float = 1
 
-    def played(self, rate: int) -> Words:
+    def played(self, rate: int = ANALYSIS.rate) -> Words:
         """The int16 samples at the segment's speed, and at `rate` Hz."""
-        return to_words(soxr.resample(self.samples.astype(np.float32), RATE * self.speed, rate))
+        return to_words(soxr.resample(self.samples.astype(np.float32), round(RATE * self.speed, -2), rate))
 
 
-def at_recipe_rate(samples: Words) -> Words:
-    """The int16 samples, taken from RATE to RECIPE_RATE."""
-    return Segment(samples, 1, 0, 1).played(RECIPE_RATE)
+def _trimmed(path: Path) -> Words:
+    samples = recordings.read(path, RATE)
+    seconds = Heard.of(Segment(samples).played()).frames * ANALYSIS.hop / ANALYSIS.rate
+    if len(seconds) < LEAST_VECTORS:
+        return np.zeros(0, np.int16)
+    start, end = max(seconds[0] - MARGIN_SECONDS, 0), seconds[-1] + MARGIN_SECONDS
+    return samples[round(start * RATE) : round(end * RATE)].copy()
 
 
 def read_people(folders: Sequence[Path]) -> People:
-    """Everyone's recordings. Subfolders of one name are one person, and files of one stem are one recording."""
-    clips: dict[str, dict[str, Path]] = defaultdict(dict)
-    for folder in folders:
-        for name, paths in recordings.speakers_in(folder).items():
-            clips[name] = {path.stem: path for path in paths} | clips[name]
-    names = sorted(clips)
-    read = each(lambda name: [recordings.read(path, RATE) for path in clips[name].values()], names, "Reading")
-    return dict(zip(names, read, strict=True))
+    """Everyone's recordings that hold speech, without the quiet at their ends. Each subfolder is one person."""
+    clips = {name: paths for folder in folders for name, paths in recordings.speakers_in(folder).items()}
+    read = each(lambda paths: list(filter(len, map(_trimmed, paths))), list(clips.values()), "Reading")
+    return {name: own for name, own in zip(clips, read, strict=True) if own}
 
 
 def cut(samples: Words, seconds: float) -> list[Words]:
     """The samples, which are at RATE, in equal segments of about so many seconds."""
     return np.array_split(samples, max(round(len(samples) / RATE / seconds), 1))
-
-
-def vectors_of(samples: Words) -> Words:
-    """The (frames, bands) feature vectors of the frames that the VAD keeps, even if it would refuse the whole clip."""
-    return native.Session(FRONT_END.bare).listen(samples, ["vectors"])["vectors"].copy()
 
 
 def augmentation_with_babble(
@@ -79,36 +87,30 @@ def augmentation_with_babble(
     def babble(count: int) -> Words:
         chosen = (talkers[n] for n in rng.integers(len(talkers), size=count))
         mixed = sum(np.resize(talker / (talker.std() + 1), 20 * RATE) for talker in chosen)
-        return to_words(soxr.resample(1000 * mixed, RATE, RECIPE_RATE))
+        return Segment(to_words(1000 * mixed)).played()
 
     recorded_rooms, recorded_noises = (
-        [recordings.read(path, RECIPE_RATE) for path in paths] for paths in (rooms, noises)
+        [recordings.read(path, ANALYSIS.rate) for path in paths] for paths in (rooms, noises)
     )
-    return Augmentation(RECIPE_RATE, recorded_rooms, [*recorded_noises, *map(babble, CROWDS)])
+    return Augmentation(ANALYSIS.rate, recorded_rooms, [*recorded_noises, *map(babble, CROWDS)])
 
 
 def corpus_of(people: People, augmentation: Augmentation) -> Corpus:
     """The corpus for the simulated sites: the people of the shared background who speak for long enough."""
     recordings = [own[0] for name, own in people.items() if (SPEECH / "background" / name).is_dir()]
     return Corpus(
-        [[at_recipe_rate(samples[: EXCERPT_SECONDS * RATE])] for samples in recordings if len(samples) > 9 * RATE],
+        [[Segment(samples[: EXCERPT_SECONDS * RATE]).played()] for samples in recordings if len(samples) > 9 * RATE],
         augmentation,
     )
 
 
-class FeatureBank(NamedTuple):
-    """The feature vectors of many copies of segments, end to end."""
-
-    vectors: Words  # (frames, bands)
-    lengths: Array  # (copies,), in frames
-    segments: Array  # (copies,): the number of the segment that each is a copy of
-
-    @classmethod
-    def of(cls, by_segment: Sequence[Sequence[Words]]) -> "FeatureBank":
-        """From the (frames, bands) feature vectors of each copy of each segment."""
-        segments = np.repeat(np.arange(len(by_segment)), [len(some) for some in by_segment])
-        copies = [vectors for some in by_segment for vectors in some]
-        return cls(np.concatenate(copies), np.array([len(vectors) for vectors in copies]), segments)
+def degraded(samples: Words, augmentation: Augmentation, rng: np.random.Generator) -> Words:
+    """The samples through a random room and microphone, which may be faulty too."""
+    heard = augmentation.apply(samples, rng)
+    if rng.random() >= FAULTY_SHARE:
+        return heard
+    faulty = random_fault(rng.choice(KINDS), augmentation.rate, rng)(heard / heard.std())
+    return to_words(faulty * (heard.std() / faulty.std()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,32 +122,20 @@ class Speech:
 
     @classmethod
     def of(cls, people: People, augmentation: Augmentation) -> "Speech":
-        """Cuts every recording into segments, each of which appears at every one of SPEEDS."""
+        """Cuts every recording into segments, each of which appears at a random speed in every range of SPEEDS."""
+        rng = np.random.default_rng(54)
         segments = [
-            Segment(samples, speed, number * len(SPEEDS) + n, READER_COPIES if name.startswith(READERS) else 1)
-            for number, (name, recordings) in enumerate(people.items())
+            Segment(samples, rng.uniform(*speeds))
+            for recordings in people.values()
             for recording in recordings
             for samples in cut(recording, SEGMENT_SECONDS)
-            for n, speed in enumerate(SPEEDS)
+            for speeds in SPEEDS
         ]
         return cls(segments, augmentation)
 
-    def features(self, seed: int | None, number: int) -> list[Words]:
-        """The (frames, bands) feature vectors of each copy of one segment, apart from copies with too little speech.
-
-        The copies are augmented at random. With no seed, they are as the segment was recorded.
-        """
-        segment = self.segments[number]
-        samples = segment.played(RECIPE_RATE)
-        if seed is None:
-            copies = [vectors_of(samples)] * segment.copies
-        else:
-            rng = np.random.default_rng([seed, number])
-            copies = [vectors_of(self.augmentation.apply(samples, rng)) for _ in range(segment.copies)]
-        return [vectors for vectors in copies if len(vectors) >= LEAST_VECTORS]
-
-    def bank(self, seed: int | None) -> FeatureBank:
-        """The `features` of every segment."""
-        return FeatureBank.of(
-            each(lambda number: self.features(seed, number), range(len(self.segments)), "Extracting features")
+    def heard(self, copy: int, number: int) -> Heard:
+        """One copy of the segment with this number. Copy 0 is as it was recorded, and the others are degraded."""
+        samples = self.segments[number].played()
+        return Heard.of(
+            degraded(samples, self.augmentation, np.random.default_rng([copy, number])) if copy else samples
         )

@@ -1,36 +1,49 @@
-"""Resemblyzer's embedding of each segment. It was trained on thousands of people whom our speech lacks."""
+"""The teacher: Espressif's x-vector network, as a NumPy script that lies outside the project with its weights."""
+
+import runpy
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-import scipy
-import torch
-from resemblyzer import VoiceEncoder, wav_to_mel_spectrogram
 
-from tools.training.neural.speech import FRONT_END, RATE, RECIPE_RATE, Segment
+from tools.training.neural.speech import RATE, Segment
 from vox54.base.arrays import Array
-from vox54.base.parallel import progress
-from vox54.core import native
 
-SECONDS, LEVEL = 4, 0.04
-WINDOW, STEP = 160, 80  # frames
-PAUSE = 31  # frames; it was trained on speech without longer ones
-BATCH = 64
+HINTED = 3  # the frame-level layer, counted from 0, that the student also imitates frame by frame
+HINT_EVERY = 2  # frames
 
 
-def prepared(segment: Segment) -> Array:
-    """(SECONDS * RATE,) float samples: the segment without its pauses, repeated to that length, and at one level."""
-    voiced = native.Session(FRONT_END.bare).listen(segment.played(RECIPE_RATE), ["voiced"])["voiced"]
-    samples = segment.played(RATE)
-    kept = np.repeat(scipy.ndimage.maximum_filter1d(voiced, PAUSE), RATE // 100).nonzero()[0]
-    speech = np.resize(samples[kept] if len(kept) else samples, SECONDS * RATE).astype(np.float32)
-    return speech * np.float32(LEVEL / (speech.std() + 1e-6))
+class Lesson(NamedTuple):
+    """The teacher's embedding of a segment, and the (frames / HINT_EVERY, channels) outputs of its HINTED layer."""
+
+    embedding: Array
+    hints: Array
 
 
-@torch.no_grad()
-def embeddings(segments: list[Segment], device: str) -> Array:
-    """(segments, 256): the teacher's embedding of each, of unit length."""
-    encoder, found = VoiceEncoder(device, verbose=False), []
-    for start in progress(range(0, len(segments), BATCH), "Asking the teacher"):
-        spectra = np.array([wav_to_mel_spectrogram(prepared(segment)) for segment in segments[start : start + BATCH]])
-        windows = torch.from_numpy(spectra).to(device).unfold(1, WINDOW, STEP).transpose(2, 3)
-        found.append(encoder(windows.flatten(0, 1)).unflatten(0, windows.shape[:2]).mean(1))
-    return torch.nn.functional.normalize(torch.cat(found)).cpu().numpy()
+class Teacher:
+    """It is read from the folder that holds xvector.py."""
+
+    def __init__(self, folder: Path) -> None:
+        script = runpy.run_path(str(folder / "xvector.py"))
+        self._log_mel, self.contexts = script["log_mel"], script["CONTEXTS"]
+        *self._frame_layers, self._hidden, self._last = script["LAYERS"]
+
+    def sums(self, segment: Segment) -> Iterator[Array]:
+        """Yields each frame-level layer's (steps, channels) outputs before they are rectified.
+
+        The first step is centred on the first frame that has its whole context.
+        """
+        rows = self._log_mel(segment.played(RATE) / np.float32(32768))
+        rows -= rows.mean(0)
+        for (weights, biases), (count, step) in zip(self._frame_layers, self.contexts, strict=True):
+            length = len(rows) - (count - 1) * step
+            yield (sums := np.hstack([rows[k * step :][:length] for k in range(count)]) @ weights + biases)
+            rows = sums.clip(0)
+
+    def lesson(self, segment: Segment) -> Lesson:
+        """What the teacher makes of the segment as it was recorded."""
+        sums = list(self.sums(segment))
+        rows = sums[-1].clip(0)
+        hidden = (np.r_[rows.mean(0), rows.std(0, ddof=1)] @ self._hidden[0] + self._hidden[1]).clip(0)
+        return Lesson(hidden @ self._last[0] + self._last[1], sums[HINTED][::HINT_EVERY].clip(0))

@@ -1,128 +1,139 @@
-"""Teaches the network to tell people apart by a margin, and to agree with the teacher."""
+"""Teaches the time-delay branch to give the teacher's embeddings, and to follow one of its layers frame by frame."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import cosine_similarity, cross_entropy, normalize
+from torch.nn import functional
 
-from tools.training.neural.network import Network
-from tools.training.neural.speech import FeatureBank
+from tools.training.neural.banks import Bank, Lessons
+from tools.training.neural.speech import LEAST_VECTORS
+from tools.training.neural.student import Student, centred
 from vox54.base.arrays import Array
 from vox54.base.parallel import progress
-from vox54.core.convolutions import Shape
+from vox54.core.network import Shape, Source
 
 # The layers first run on different frames, which shares the work evenly among the chip's frames.
 SHAPES = (
-    Shape(outputs=16, span=5, stride=2, taps=4, period=2, first=2),
-    Shape(outputs=32, span=3, stride=1, taps=3, period=2, first=2),
-    Shape(outputs=32, span=3, stride=2, taps=3, period=2, first=3),
-    Shape(outputs=32, span=3, stride=1, taps=3, period=4, first=5),
-    Shape(outputs=32, span=3, stride=2, taps=3, period=4, first=6),
-    Shape(outputs=208, span=5, stride=1, taps=1, period=4, first=7),
-    Shape(outputs=96, span=1, stride=1, taps=1, period=4, first=8),
+    Shape(48, span=64, stride=1, taps=5, period=2, first=2, source=Source.CENTRED_VECTORS, linear=True),
+    Shape(160, span=1, stride=1, taps=1, period=2, first=2),
+    Shape(48, span=1, stride=1, taps=1, period=2, first=2, linear=True),
+    Shape(160, span=1, stride=1, taps=3, period=2, first=3),
+    Shape(48, span=1, stride=1, taps=1, period=2, first=3, linear=True),
+    Shape(160, span=1, stride=1, taps=4, period=4, first=5),
+    Shape(112, span=1, stride=1, taps=1, period=4, first=6),
+    Shape(288, span=1, stride=1, taps=1, period=4, first=7),
+    Shape(96, span=1, stride=1, taps=1, period=4, first=8),
 )
-CROP, SHORT_CROP = 160, (24, 64)  # frames; the short one is the start of the long, and stands for a phrase
-SHORT_WEIGHT = 0.3  # of its loss, and of its margin
-FROM_START = 0.25  # the share of crops that begin where an attempt does
-SHARPNESS = 30
-TEACHER_DIRECTIONS = 96
+TILT_POINTS, TILT_STD = 6, 20  # of a random equaliser, in the steps of a feature vector
+WARM_UP = 100  # steps
+COOLING = 0.7  # the share of the training over which the rate falls to nothing
+LAST_HINT_WEIGHT = 0.2  # it falls to this from 1
 
 
 @dataclass(frozen=True)
 class Settings:
-    """The settings of a training. `batch` is in crops, `margin` is a cosine, and `rate` is the peak learning rate."""
+    """The settings of a training. `copies` counts the clean one, `batch` is in segments, and `rate` is the peak."""
 
     shapes: tuple[Shape, ...] = SHAPES
-    rounds: int = 30
-    steps: int = 1200  # in each round
-    batch: int = 256
-    clean_share: float = 0.35
-    margin: float = 0.2
-    teacher_weight: float = 60
-    rate: float = 6e-3
-    decay: float = 0.3
+    epochs: int = 18
+    copies: int = 3
+    batch: int = 64
+    clean_share: float = 0.6
+    rate: float = 3e-3
+    decay: float = 0.05
     seed: int = 54
 
 
-class Crops:
-    """A bank of feature vectors on the device, from which crops are drawn."""
+class Batch(NamedTuple):
+    """Crops of one length, with the teacher's embeddings and hints."""
 
-    def __init__(self, bank: FeatureBank, device: str) -> None:
-        self.vectors, self.lengths, self.segments = (torch.from_numpy(part).to(device) for part in bank)
-        self.starts = self.lengths.cumsum(0) - self.lengths
-
-    def draw(self, count: int) -> tuple[Tensor, Tensor, Tensor]:
-        """Random crops of (count, CROP, bands), and for each its length in frames and the number of its segment."""
-        device = self.vectors.device
-        chosen = torch.randint(len(self.lengths), (count,), device=device)
-        lengths, place = self.lengths[chosen], (torch.rand(count, device=device) - FROM_START) / (1 - FROM_START)
-        offsets = (place.relu() * (lengths - CROP).relu()).long()
-        within = (offsets[:, None] + torch.arange(CROP, device=device)) % lengths[:, None]
-        return self.vectors[self.starts[chosen, None] + within], lengths.clamp(max=CROP), self.segments[chosen]
+    vectors: Tensor
+    embeddings: Tensor
+    hints: Tensor
 
 
-def _targets(taught: Array) -> Tensor:
-    """The teacher's main directions, with their standard deviations made more alike."""
-    centred = taught - taught.mean(0)
-    variances, directions = (part[..., -TEACHER_DIRECTIONS:] for part in np.linalg.eigh(np.cov(centred.T)))
-    return torch.from_numpy(centred @ directions / np.abs(variances) ** 0.25).float()
+class Muon(torch.optim.Optimizer):
+    """Momentum, orthogonalised (Jordan et al., 2024). torch's own works in bfloat16, which most CPUs emulate slowly."""
+
+    def __init__(self, matrices: Sequence[Tensor], decay: float) -> None:
+        super().__init__(matrices, {"lr": 0, "decay": decay})
+
+    @torch.no_grad()
+    def step(self) -> None:
+        """Moves each matrix by about the rate times what AdamW would."""
+        [group] = self.param_groups
+        for matrix in group["params"]:
+            momentum = self.state[matrix].setdefault("momentum", torch.zeros_like(matrix)).lerp_(matrix.grad, 0.05)
+            update = matrix.grad.lerp(momentum, 0.95)
+            wide = update.T if len(update) > update.shape[1] else update
+            wide /= wide.norm() + 1e-7
+            for _ in range(5):
+                gram = wide @ wide.T
+                wide.copy_(3.4445 * wide + (2.0315 * gram @ gram - 4.775 * gram) @ wide)
+            matrix.mul_(1 - group["lr"] * group["decay"]).sub_(update, alpha=group["lr"] * max(matrix.shape) ** 0.5 / 5)
 
 
 class Training(nn.Module):
-    """The network with its losses and optimisers.
+    """The student with its losses and optimisers. `banks` has the clean copies first."""
 
-    `people` is (segments,), and numbers each segment's person. `taught` is the teacher's embedding of each segment.
-    """
-
-    def __init__(self, settings: Settings, people: Array, taught: Array, device: str) -> None:
+    def __init__(self, settings: Settings, banks: Sequence[Bank], lessons: Lessons) -> None:
         super().__init__()
         torch.manual_seed(settings.seed)
-        self.settings, self.network, size = settings, Network(settings.shapes), settings.shapes[-1].outputs
-        self.centres = nn.Parameter(0.1 * torch.randn(people.max() + 1, size))
-        self.to_teacher = nn.Linear(size, TEACHER_DIRECTIONS)
-        self.people, self.targets = torch.from_numpy(people).to(device), _targets(taught).to(device)
-        self.to(device)
+        self.settings, self.banks, self.lessons = settings, banks, lessons
+        self.student = Student(settings.shapes)
+        self.to_hints = nn.Linear(settings.shapes[-3].outputs, lessons.hints.shape[1])
+        self.usual = torch.from_numpy(np.mean([bank.vectors[::500].mean(0) for bank in banks[:2]], 0)).float()
+        self.targets = torch.from_numpy(lessons.targets(settings.shapes[-1].outputs)).float()
 
-        matrices, vectors = ([p for p in self.network.parameters() if p.ndim == ndim] for ndim in (2, 1))
-        others = [{"params": [*vectors, *self.to_teacher.parameters()], "weight_decay": 0}, {"params": [self.centres]}]
-        self.optimisers = (
-            torch.optim.Muon(matrices, weight_decay=settings.decay, adjust_lr_fn="match_rms_adamw"),
-            torch.optim.AdamW(others, weight_decay=0.05, fused=True),
-        )
+        matrices, vectors = ([p for p in self.parameters() if p.ndim == ndim] for ndim in (2, 1))
+        self.optimisers = Muon(matrices, settings.decay), torch.optim.AdamW(vectors, weight_decay=0, fused=True)
 
-    def begin_round(self, number: int) -> None:
-        """The margin grows over the first 30 %, and the rate falls to nothing over the rest."""
-        torch.manual_seed(self.settings.seed + 1 + number)
-        done = (number + 0.5) / self.settings.rounds
-        self.margin = self.settings.margin * min(done / 0.3, 1)
-        for group in (group for optimiser in self.optimisers for group in optimiser.param_groups):
-            group["lr"] = self.settings.rate * min((1 - done) / 0.7, 1)
+    def _batches(self, rng: np.random.Generator) -> tuple[int, Iterator[Batch]]:
+        """One copy of each segment, in batches of about one length. A copy that lost half its speech is not used."""
+        lengths, size = np.array([bank.lengths for bank in self.banks]), self.settings.batch
+        segments, period = np.arange(lengths.shape[1]), self.settings.shapes[-1].period
+        copies = rng.integers(1, len(lengths), len(segments)) * (rng.random(len(segments)) > self.settings.clean_share)
+        copies[lengths[copies, segments] < np.maximum(lengths[0] / 2, LEAST_VECTORS)] = 0
+        lengths, starts = lengths[copies, segments], np.array([bank.starts for bank in self.banks])[copies, segments]
+        usable = np.flatnonzero(lengths >= LEAST_VECTORS)
+        ordered = usable[(lengths * rng.uniform(0.95, 1.05, len(lengths)))[usable].argsort()]
+        groups = rng.permutation(ordered[len(ordered) % size :].reshape(-1, size))
 
-    def _margin_loss(self, embeddings: Tensor, people: Tensor, margin: float) -> Tensor:
-        cosines = normalize(embeddings) @ normalize(self.centres).T
-        return cross_entropy(
-            SHARPNESS * cosines.scatter(1, people[:, None], cosines.gather(1, people[:, None]) - margin), people
-        )
+        def batch(group: Array) -> Batch:
+            length = lengths[group].min() // period * period
+            middles = (np.arange(period - 1, length, period) - self.student.delay).clip(0)
+            firsts = starts[group] + rng.integers(lengths[group] - length + 1)
+            crops = [(self.banks[copy], first) for copy, first in zip(copies[group], firsts, strict=True)]
+            vectors = np.array([bank.vectors[first : first + length] for bank, first in crops])
+            hints = self.lessons.hints_at(group, np.array([bank.frames[first + middles] for bank, first in crops]))
+            return Batch(*(torch.as_tensor(part).float() for part in (vectors, self.targets[group], hints)))
 
-    def step(self, clean: Crops, augmented: Crops) -> None:
-        """Takes one step of the optimisers, on a batch of clean and augmented crops."""
-        count = round(self.settings.batch * self.settings.clean_share)
-        drawn = zip(clean.draw(count), augmented.draw(self.settings.batch - count), strict=True)
-        vectors, lengths, segments = map(torch.cat, drawn)
-        long, short = self.network(vectors, lengths, torch.randint_like(lengths, *SHORT_CROP).minimum(lengths)).chunk(2)
+        return len(groups), map(batch, groups)
 
-        agreement = cosine_similarity(self.to_teacher(10 * normalize(long)), self.targets[segments]).mean()
-        loss = self._margin_loss(long, self.people[segments], self.margin) - self.settings.teacher_weight * agreement
-        loss += SHORT_WEIGHT * self._margin_loss(short, self.people[segments], SHORT_WEIGHT * self.margin)
+    def _step(self, batch: Batch, hint_weight: float) -> float:
+        count, _, bands = batch.vectors.shape
+        tilts = functional.interpolate(torch.randn(count, 1, TILT_POINTS), bands, mode="linear", align_corners=True)
+        embeddings, hidden = self.student(centred(batch.vectors + TILT_STD * tilts, self.usual))
+        agreement = functional.cosine_similarity(embeddings, batch.embeddings).mean()
         self.zero_grad()
-        loss.backward()
+        (hint_weight * functional.mse_loss(self.to_hints(hidden), batch.hints) - agreement).backward()
         for optimiser in self.optimisers:
             optimiser.step()
+        return agreement.item()
 
-    def run_round(self, number: int, clean: Crops, augmented: Crops) -> None:
-        """Takes all the steps of the round with this number, which counts from 0."""
-        self.train().begin_round(number)
-        for _ in progress(range(self.settings.steps), f"Round {number + 1} of {self.settings.rounds}"):
-            self.step(clean, augmented)
+    def run_epoch(self, number: int) -> float:
+        """Trains on each segment once, and returns the mean cosine with the teacher. `number` counts from 0."""
+        torch.manual_seed(self.settings.seed + 1 + number)
+        (count, batches), cosines = self._batches(np.random.default_rng([self.settings.seed, number])), []
+        for step, batch in enumerate(progress(batches, f"Epoch {number + 1}", count), number * count):
+            done = step / count / self.settings.epochs
+            for optimiser in self.optimisers:
+                optimiser.param_groups[0]["lr"] = self.settings.rate * min(
+                    (step + 1) / WARM_UP, 1, (1 - done) / COOLING
+                )
+            cosines.append(self._step(batch, 1 - (1 - LAST_HINT_WEIGHT) * done))
+        return float(np.mean(cosines))
