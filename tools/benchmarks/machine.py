@@ -24,7 +24,6 @@ LIBRARIES = (
     "cmsisdsp",
     "scikit-learn",
     "hmmlearn",
-    "resemblyzer",
 )
 
 

@@ -7,13 +7,13 @@ from pathlib import Path
 import librosa
 import numpy as np
 from hmmlearn.hmm import GMMHMM
-from resemblyzer import VoiceEncoder
 from sklearn.mixture import GaussianMixture
 
 import vox54
 from tools.benchmarks.racing import HEADER, LENGTHS, Call, peers, race, rounds_for
 from tools.pages import Figures
 from tools.recipes import first_speaker
+from tools.sets import import_shared
 from tools.tables import Table
 from vox54.base.arrays import Words
 from vox54.core import native
@@ -56,11 +56,9 @@ def contests(speech: Words, people: dict[str, Speaker]) -> Iterator[tuple[str, C
     warp = partial(librosa.sequence.dtw, Y=vectors["dtw"].T / 256, metric="sqeuclidean", backtrack=False)
     yield "`dtw`", ours["dtw"], {"librosa": lambda: [warp(take) for take in takes]}
 
-    embed = partial(
-        VoiceEncoder("cpu", False).embed_utterance,
-        vox54.load(speech, to_rate=16000, rate=peers.RATE) / np.float32(2**15),
-    )
-    yield "`neural`", partial(verify_all, [people["neural"]], samples), {"Resemblyzer": embed}
+    xvector = import_shared("teacher.xvector")
+    embed = partial(xvector.embed, vox54.load(speech, to_rate=xvector.RATE, rate=peers.RATE) / np.float32(2**15))
+    yield "`neural`", partial(verify_all, [people["neural"]], samples), {"x-vector": embed}
 
 
 def matchers(speech: Words, _: Path) -> Figures:

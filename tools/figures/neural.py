@@ -11,22 +11,24 @@ from tools.pages import Figures, Page
 from tools.recipes import memory_plan
 from tools.sets import ONE_MICROPHONE, temporary_trial_sets
 from tools.tables import Table, error_pair, percent, quoted
-from vox54.core.convolutions import Network
+from vox54.core.network import read_network
 from vox54.evaluation import metrics
 from vox54.targets.c54x.boards import C5416
 
 # By LibriSpeech's own list of its readers. The others are men.
 WOMEN = """367 700 1462 1630 1988 1998 2035 2412 3331 3538 3663 3997
 4153 4831 5338 5442 6070 6123 6313 6345 7976 8254 8461 8842"""
+IDENTIFIED = 10
 
 
 def network_size() -> Figures:
     """The network's weights and outputs, and the seconds of audio that a C5416 has room to record beside it."""
     plan = memory_plan("neural", C5416)
-    network = Network.of(plan.system.background, "layer")
+    network = read_network(plan.system.background, "layer")
     return {
-        "weights": sum(layer.weights.size for layer in network.layers),
-        "embedding_size": network.shapes[-1].outputs,
+        "weights": sum(layer.weights.size for branch in network for layer in branch.layers),
+        "embedding_size": sum(branch.shapes[-1].outputs for branch in network),
+        "weight_words": sum(len(section.words) for section in plan.weights),
         "recording_seconds": plan.recording_words / plan.codec_rate,
     }
 
@@ -58,7 +60,18 @@ def few_enrolled() -> Figures:
     return {"few_enrolled": Table.of(["People", *quoted(*ONE_MICROPHONE)], rows)}
 
 
-PAGE = Page(Path(__file__).with_name("neural.md.jinja"), "make card", [trial_sizes, network_size, by_sex, few_enrolled])
+def identification() -> Figures:
+    """The percentages of members' and of strangers' clips of `test-5s` that `identify` names."""
+    rates = SiteTrials(*temporary_trial_sets()["test-5s"], "neural").identify(IDENTIFIED)
+    members, strangers = 1 - rates.misses.mean() / 100, rates.false_accepts.mean() / 100
+    return {"identify": {"people": IDENTIFIED, "members": percent(members, 0), "strangers": percent(strangers)}}
+
+
+PAGE = Page(
+    Path(__file__).with_name("neural.md.jinja"),
+    "make card",
+    [trial_sizes, network_size, by_sex, few_enrolled, identification],
+)
 
 if __name__ == "__main__":
     PAGE.main()
