@@ -39,7 +39,7 @@ class Packed(NamedTuple):
 
 
 class Section(NamedTuple):
-    """A run of weights in program memory."""
+    """A run of weights in program memory. With its dot, the name keeps to the 8 characters of older COFF files."""
 
     name: str
     origin: int
@@ -69,7 +69,7 @@ class Placement(NamedTuple):
             for layer in some:
                 locators[layer] = packed[layer].locator(origin + len(words))
                 words = np.append(words, packed[layer].words)
-            sections += [Section(f"weights{len(sections)}", origin, words)] * bool(some)
+            sections += [Section(f"weight{len(sections)}", origin, words)] * bool(some)
 
         def layers(layer: Struct) -> Struct:
             return layer.replace(weights=locators[layer], next=layer["next"] and layers(layer["next"]))
