@@ -2,6 +2,8 @@
 PYTHON ?= python3
 BIN = $(CURDIR)/.venv/bin
 NATIVE = pyproject.toml setup.py $(wildcard fixedpoint/*.h dsp/*.c dsp/*/*.[ch] dsp/c54x/simulator/*.[ch] bindings/*.[ch] bindings/*.py)
+# glibc would hand each large array back to the system, and NumPy would then pay to map it again.
+KEEP_FREED = MALLOC_TRIM_THRESHOLD_=500000000 MALLOC_MMAP_THRESHOLD_=32000000
 WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Werror -O2 -Ifixedpoint -Idsp -Idsp/include -c -o /dev/null
 
 demo: .venv/has-vox54
@@ -13,7 +15,7 @@ door: .venv/has-vox54
 	PATH="$(BIN):$$PATH" demo/door.sh build/door
 
 test: .venv/has-test
-	OPENBLAS_NUM_THREADS=1 "$(BIN)/pytest" -n auto --dist worksteal
+	OPENBLAS_NUM_THREADS=1 $(KEEP_FREED) "$(BIN)/pytest" -n auto --dist worksteal
 
 lint: .venv/has-lint
 	"$(BIN)/ruff" check

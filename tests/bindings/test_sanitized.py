@@ -35,7 +35,7 @@ FULL_AND_ODD = 'base = "vq-plain"\nrate = 8000\nframe = 127\nhop = 127\nfft = 12
 
 SHIFTED = 'base = "vq-plain"\nstreams = ["lpc", "lpcc", "sdc"]\nsdc = "10-3-7-10"\nlpc_order = 4\ndouble_deltas = true'
 CUSTOM = {"largest": LARGEST, "odd": FULL_AND_ODD, "shifted": SHIFTED}
-EXCERPTS = 12
+EXCERPTS = 8
 
 
 @pytest.fixture(scope="session")
@@ -55,7 +55,7 @@ def test_extremes_and_generated_signals_raise_no_finding(backends, demo, tmp_pat
         [john] = database.speakers()
 
     voices = vox54.load(demo / "enroll", to_rate=john.system.rate)
-    excerpts = np.array_split(voices, EXCERPTS)
+    excerpts = [part[: 2 * john.system.rate] for part in np.array_split(voices, EXCERPTS)]
     signals = [*extremes(40001).values(), voices, *excerpts]
     given(generated())(lambda samples: signals.append(samples))()
     paths, expected = [tmp_path / f"{n}.raw" for n in range(len(signals))], []

@@ -10,6 +10,7 @@ from tools.sets import ONE_MICROPHONE, PHRASES, trial_sets
 from vox54.evaluation.studies.runner import StudyRunner
 from vox54.evaluation.studies.variants import variants_of
 from vox54.recipes.files import BUILT_IN
+from vox54.verification import enrolment
 
 SETS = "test-5s", "test-room", "door"
 
@@ -94,6 +95,22 @@ def assert_within_bounds(found, measured):
 def assert_rates(rates, false_accepts, misses):
     found = {"false accepts": rates.false_accepts.mean(), "misses": rates.misses.mean()}
     assert_within_bounds(found, {"false accepts": false_accepts, "misses": misses})
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _each_site_estimated_once():
+    """Eight recipes hear alike, and would each make the same estimate of every person's site."""
+    estimate_site, estimates = enrolment.estimate_site, {}
+
+    def once(recipe, recordings):
+        key = recipe.analysis, recipe.vad, recipe.phrase, *(hash(samples.tobytes()) for samples in recordings)
+        if key not in estimates:
+            estimates[key] = estimate_site(recipe, recordings)
+        return estimates[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(enrolment, "estimate_site", once)
+        yield
 
 
 @pytest.fixture(scope="session")
