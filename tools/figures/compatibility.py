@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from itertools import zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -71,11 +72,13 @@ def compare(first: Path, second: Path) -> Comparison:
     def counts(ours: Sequence[object], theirs: Sequence[object]) -> tuple[int, int]:
         return len(ours), sum(a != b for a, b in zip_longest(ours, theirs))
 
+    words = header_words(first), header_words(second)
+    matched = sum(block.size for block in SequenceMatcher(None, *words).get_matching_blocks())
     results = [json.loads((folder / "results.json").read_text()) for folder in (first, second)]
     verdicts, scores = ([[result[key] for result in found] for found in results] for key in ("verdict", "score"))
     (before, after), genuine = np.array(scores, float), np.array([result["genuine"] for result in results[0]])
     change = np.nanmedian(np.abs(after - before)) / (np.nanmean(before[genuine]) - np.nanmean(before[~genuine]))
-    return Comparison(*counts(*verdicts), float(change), *counts(header_words(first), header_words(second)))
+    return Comparison(*counts(*verdicts), float(change), len(words[0]), max(map(len, words)) - matched)
 
 
 def passes(export: Path) -> bool:

@@ -82,7 +82,7 @@ def test_fixed_point_scores_are_near_the_float_ones(read, recipe, phrase):
     """Noise of a fortieth of impostors' deviation widens it by a part in 3,000. docs/results/ has the error rates."""
     folders = PHRASES["zoom-in"] if phrase else (read / "enroll", read / "test-15s")
     fixed, floating, genuine = both_scores(System.named(recipe), *folders, people=4)
-    wider = {"neural": 1 / 20, "sdc-gamma": 1 / 30}  # the one has 8-bit weights, and the other measures 1/39
+    wider = {"neural": 1 / 10, "sdc-gamma": 1 / 30}  # they measure 1/12, with weights of 4 and 5 bits, and 1/39
     scored, noise = np.isfinite(fixed), wider.get(recipe, 1 / 40)
     assert np.std(fixed[scored] - floating[scored]) < np.std(floating[scored & ~genuine]) * noise
 

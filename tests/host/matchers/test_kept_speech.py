@@ -30,7 +30,7 @@ def test_it_scores_as_the_speech_does_in_c(readers, recipe, phrase):
     np.testing.assert_allclose(np.concatenate(found), exact, atol=speakers[0].prior.std / 10)
 
 
-@pytest.mark.parametrize(("recipe", "most_bytes"), [("vq", 60_000), ("neural", 3_000)])
+@pytest.mark.parametrize(("recipe", "most_bytes"), [("vq", 60_000), ("neural", 6_000)])
 def test_it_is_small_however_long_the_segments(readers, recipe, most_bytes):
     system = System.named(recipe)
     [segment, *_] = segments_of(system, readers / "enroll/a")

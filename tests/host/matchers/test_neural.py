@@ -61,7 +61,8 @@ def test_the_assembly_of_the_shipped_network_on_extremes(speech):
 def test_the_assembly_refuses_other_vectors_and_matchers(speech, change):
     usual = System.named("neural")
     kernels = Kernels(plan_of(usual, usual.front_end.vectors(speech)))
-    other = Kernels(Plan(C5416, System(read_recipe("neural", change), usual.background), {}, True))
+    without_cmn = {name: array for name, array in background_with(SMALL[:1]).items() if name != "usual"}
+    other = Kernels(Plan(C5416, System(read_recipe("neural", change), without_cmn), {}, True))
     recipe = other.machine.read(other.recipe, 50)
     assert kernels.call("start", kernels.verifier, kernels.recipe, kernels.claims, 0) == 1
     kernels.machine.write(kernels.recipe, recipe)

@@ -98,7 +98,7 @@ def test_an_earlier_network_runs_in_the_assembly_until_its_people_are_moved(demo
     for who in ("john", "ljspeech"):
         store.enroll(who, demo / "enroll" / who, recipe=recipe_file('base = "neural"'), replace=True)
     assert speaker_in(store, "john").system.fingerprint == System.named("neural").fingerprint
-    assert (bool(store.verify("john", clip)), store.levels().people) == (True, {"john": 2})
+    assert (bool(store.verify("john", clip)), store.levels().people["john"]) == (True, 2)
 
 
 def test_format_3_keeps_its_durations(demo, tmp_path):

@@ -64,7 +64,9 @@ def test_the_exported_assembly_is_the_one_simulated(binutils, store, demo, tmp_p
     assert [memory[name.upper()].start for name, _, _ in plan.weights] == [origin for _, origin, _ in plan.weights]
 
     near = 1 << 24, 0x8000, 0x1000  # in place of those, since GNU's linker does not reach the far pages
-    origins = {".vox54": memory["KERNELS"].start} | {f".{s.name}": at for s, at in zip(plan.weights, near, strict=False)}
+    origins = {".vox54": memory["KERNELS"].start} | {
+        f".{s.name}": at for s, at in zip(plan.weights, near, strict=False)
+    }
     linked = read_program(link(image.board, sources, origins, "window", tmp_path / "out")).sections
     expected = [*image.program.sections, *plan.weights]
     assert sorted(section.words.tobytes() for section in linked) == sorted(s.words.tobytes() for s in expected)

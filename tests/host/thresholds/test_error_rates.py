@@ -16,7 +16,7 @@ SETS = "test-5s", "test-room", "door"
 
 # For each recipe: on each of SETS, with everyone enrolled; and then on `phrase`. These are as measured.
 EQUAL_ERRORS = {
-    "neural": (2.8, 8.0, 7.7, 4.7),
+    "neural": (2.2, 5.5, 6.7, 3.7),
     "vq": (3.2, 9.0, 9.0, 5.2),
     "gmm": (3.3, 10.7, 9.5, 5.6),
     "lpcc-vq": (3.4, 12.5, 10.3, 5.2),
@@ -29,7 +29,7 @@ EQUAL_ERRORS = {
     "dtw": (4.3,),
 }
 FALSE_ACCEPTS = {
-    "neural": (1.1, 0.4, 0.7, 0.5),
+    "neural": (1.3, 0.7, 0.8, 0.4),
     "vq": (0.7, 0.1, 1.0, 0.9),
     "gmm": (0.7, 0.2, 1.0, 1.0),
     "lpcc-vq": (0.7, 0.1, 0.9, 0.7),
@@ -42,14 +42,14 @@ FALSE_ACCEPTS = {
     "dtw": (1.0,),
 }
 MISSES = {
-    "neural": (10, 48, 27, 21),
+    "neural": (5, 32, 21, 17),
     "vq": (11, 68, 36, 13),
     "gmm": (13, 58, 33, 13),
     "lpcc-vq": (12, 70, 44, 21),
     "mfcc-chmm": (14, 79, 45, 15),
     "hybrid-nn": (30, 84, 45, 26),
     "sdc-gamma": (30, 72, 60, 56),
-    "lpc-vq": (43, 99.4, 83, 74),
+    "lpc-vq": (43, 99, 83, 74),
     "lpc-chmm": (42, 98, 71, 77),
     "vq-plain": (38, 74, 42, 42),
     "dtw": (13,),
@@ -58,8 +58,8 @@ MEASURED = {"equal_error_rate": EQUAL_ERRORS, "false_accept_rate": FALSE_ACCEPTS
 
 # False accepts and misses on each of ONE_MICROPHONE, by the recipe, the people enrolled and the site voices.
 FEW_ENROLLED = {
-    ("neural", 1, 0): ((0.2, 21), (0.1, 22), (0.5, 19), (2.9, 25)),
-    ("neural", 5, 0): ((0.8, 14), (0.6, 14), (1.1, 16), (2.4, 26)),
+    ("neural", 1, 0): ((0.2, 12), (0.3, 14), (0.7, 13), (3.5, 16)),
+    ("neural", 5, 0): ((0.9, 8), (1.1, 10), (1.5, 10), (2.8, 17)),
     ("vq", 1, 0): ((0.2, 24), (0.3, 26), (0.2, 36), (1.5, 37)),
     ("vq", 5, 0): ((0.6, 17), (0.8, 19), (0.6, 25), (1.6, 35)),
     ("vq", 5, 10): ((0.4, 17), (0.5, 19), (0.5, 25), (1.0, 41)),
@@ -78,7 +78,7 @@ WORST_ALONE = {
     "vq-plain": ("phone", 0.6, 54),
 }
 TOP_1 = {  # on test-5s
-    "neural": 96, "vq": 96, "gmm": 96, "lpcc-vq": 96, "mfcc-chmm": 94, "hybrid-nn": 90, "sdc-gamma": 87, "lpc-vq": 79,
+    "neural": 97, "vq": 96, "gmm": 96, "lpcc-vq": 96, "mfcc-chmm": 94, "hybrid-nn": 90, "sdc-gamma": 87, "lpc-vq": 79,
     "lpc-chmm": 81, "vq-plain": 87,
 }  # fmt: skip
 
