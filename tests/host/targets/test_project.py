@@ -63,7 +63,7 @@ def test_the_exported_assembly_is_the_one_simulated(binutils, store, demo, tmp_p
     plan = Plan.of(image.board, speaker_in(store, "john").system, {})
     assert [memory[name.upper()].start for name, _, _ in plan.weights] == [origin for _, origin, _ in plan.weights]
 
-    near = 1 << 24, 0x8000, 0x1000  # in place of those, since GNU's linker does not reach the far pages
+    near = 1 << 24, 2 << 24, 0x1000  # in place of those, since GNU's linker does not reach the far pages
     origins = {".vox54": memory["KERNELS"].start} | {
         f".{s.name}": at for s, at in zip(plan.weights, near, strict=False)
     }

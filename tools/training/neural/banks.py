@@ -30,7 +30,7 @@ def kept(folder: Path, make: Callable[[], Sequence[Array]]) -> list[Array]:
 def main_directions(rows: Array, count: int) -> Array:
     """The (width, count) projection onto the rows' main directions, whose standard deviations it makes more alike."""
     variances, directions = (part[..., -count:] for part in np.linalg.eigh(np.cov(rows.T)))
-    return directions / np.abs(variances) ** 0.25
+    return directions / np.maximum(variances, variances.mean() / 1000) ** 0.25
 
 
 class Bank(NamedTuple):
