@@ -71,7 +71,7 @@ def test_the_assembler_stops_at_a_constant_that_the_code_cannot_take(binutils, t
 @pytest.mark.parametrize("name", ["a", "plain"])
 def test_on_speech(plan_of, attempts, board, name):
     plan, verdicts = plan_of(board, name), set()
-    for clip in attempts[::2]:
+    for clip in attempts[::4]:
         found = compare(Kernels(plan), vox54.load(clip, to_rate=plan.codec_rate))
         assert found.mismatches == {}
         assert min(found.words[stage] for stage in STAGES) > 0

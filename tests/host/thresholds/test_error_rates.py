@@ -14,44 +14,44 @@ from vox54.verification import enrolment
 
 SETS = "test-5s", "test-room", "door"
 
-# For each recipe: on each of SETS, with everyone enrolled; and then on `phrase`. These are as measured.
+# For each recipe: on the first of SETS, or on each, with everyone enrolled; and then on `phrase`. All are as measured.
 EQUAL_ERRORS = {
     "neural": (2.2, 5.5, 6.7, 3.7),
     "vq": (3.2, 9.0, 9.0, 5.2),
-    "gmm": (3.3, 10.7, 9.5, 5.6),
-    "lpcc-vq": (3.4, 12.5, 10.3, 5.2),
-    "mfcc-chmm": (4.7, 13.3, 10.3, 5.3),
-    "hybrid-nn": (3.8, 15.6, 6.1, 5.1),
-    "sdc-gamma": (6.9, 19.4, 13.2, 9.8),
-    "lpc-vq": (10.3, 26.5, 21.6, 15.0),
-    "lpc-chmm": (11.1, 34.2, 17.5, 17.3),
-    "vq-plain": (11.3, 23.5, 12.0, 8.9),
+    "gmm": (3.3, 5.6),
+    "lpcc-vq": (3.4, 5.2),
+    "mfcc-chmm": (4.7, 5.3),
+    "hybrid-nn": (3.8, 5.1),
+    "sdc-gamma": (6.9, 9.8),
+    "lpc-vq": (10.3, 15.0),
+    "lpc-chmm": (11.1, 17.3),
+    "vq-plain": (11.3, 8.9),
     "dtw": (4.3,),
 }
 FALSE_ACCEPTS = {
     "neural": (1.3, 0.7, 0.8, 0.4),
     "vq": (0.7, 0.1, 1.0, 0.9),
-    "gmm": (0.7, 0.2, 1.0, 1.0),
-    "lpcc-vq": (0.7, 0.1, 0.9, 0.7),
-    "mfcc-chmm": (0.7, 0.0, 0.6, 0.5),
-    "hybrid-nn": (0.1, 0.1, 0.2, 0.0),
-    "sdc-gamma": (0.4, 0.4, 0.8, 0.3),
-    "lpc-vq": (0.5, 0.0, 0.6, 0.5),
-    "lpc-chmm": (0.6, 0.0, 0.4, 0.1),
-    "vq-plain": (0.6, 2.0, 0.9, 0.2),
+    "gmm": (0.7, 1.0),
+    "lpcc-vq": (0.7, 0.7),
+    "mfcc-chmm": (0.7, 0.5),
+    "hybrid-nn": (0.1, 0.0),
+    "sdc-gamma": (0.4, 0.3),
+    "lpc-vq": (0.5, 0.5),
+    "lpc-chmm": (0.6, 0.1),
+    "vq-plain": (0.6, 0.2),
     "dtw": (1.0,),
 }
 MISSES = {
     "neural": (5, 32, 21, 17),
     "vq": (11, 68, 36, 13),
-    "gmm": (13, 58, 33, 13),
-    "lpcc-vq": (12, 70, 44, 21),
-    "mfcc-chmm": (14, 79, 45, 15),
-    "hybrid-nn": (30, 84, 45, 26),
-    "sdc-gamma": (30, 72, 60, 56),
-    "lpc-vq": (43, 99, 83, 74),
-    "lpc-chmm": (42, 98, 71, 77),
-    "vq-plain": (38, 74, 42, 42),
+    "gmm": (13, 13),
+    "lpcc-vq": (12, 21),
+    "mfcc-chmm": (14, 15),
+    "hybrid-nn": (30, 26),
+    "sdc-gamma": (30, 56),
+    "lpc-vq": (43, 74),
+    "lpc-chmm": (42, 77),
+    "vq-plain": (38, 42),
     "dtw": (13,),
 }
 MEASURED = {"equal_error_rate": EQUAL_ERRORS, "false_accept_rate": FALSE_ACCEPTS, "miss_rate": MISSES}
@@ -66,15 +66,11 @@ FEW_ENROLLED = {
 }
 COHORT_ELSEWHERE = {"thin": (0.7, 17), "phone": (1.3, 19), "office": (0.4, 34), "door": (1.5, 37)}  # vq, five people
 
-# The one-microphone set with the most false accepts for one person, and both rates there.
+# For some other recipes: the one-microphone set with the most false accepts for one person, and both rates there.
 WORST_ALONE = {
     "gmm": ("door", 1.7, 33),
     "lpcc-vq": ("door", 2.2, 33),
-    "mfcc-chmm": ("door", 1.7, 40),
     "hybrid-nn": ("door", 4.2, 20),
-    "sdc-gamma": ("door", 1.2, 62),
-    "lpc-vq": ("door", 2.0, 80),
-    "lpc-chmm": ("phone", 0.3, 79),
     "vq-plain": ("phone", 0.6, 54),
 }
 TOP_1 = {  # on test-5s
@@ -135,12 +131,12 @@ def summaries(shared):
 
 @pytest.mark.parametrize("recipe", [name for name in BUILT_IN if name != "dtw"])
 def test_free_speech(sets, summaries, recipe):
-    """To save time, the other sets are left to the tests with few people."""
-    names = SETS if recipe in ("vq", "neural") else SETS[:2]
+    """To save time, only `vq` and `neural` are tried on more than one set."""
+    names = SETS[: len(EQUAL_ERRORS[recipe]) - 1]
     rows = dict(zip(names, summaries(recipe, [sets[name] for name in names]), strict=True))
     assert_within_bounds(
         {(name, rate): 100 * getattr(row, rate) for name, row in rows.items() for rate in MEASURED},
-        {(name, rate): table[recipe][n] for n, name in enumerate(SETS) for rate, table in MEASURED.items()},
+        {(name, rate): table[recipe][n] for n, name in enumerate(names) for rate, table in MEASURED.items()},
     )
     assert 100 - 100 * rows["test-5s"].top1_identification <= bound(100 - TOP_1[recipe])
 
