@@ -72,20 +72,16 @@ class Branch(NamedTuple):
         """The lowest output of a layer."""
         return -WORD_MAX * bool(self.shapes[number].linear or number == len(self.shapes) - 1)
 
-    def outputs(self, inputs: Array, *, whole: bool) -> Iterator[Array]:
-        """Yields each layer's outputs (steps, positions, channels) for the branch's inputs (frames, bands).
+    def frame_embeddings(self, inputs: Array, *, whole: bool) -> Array:
+        """The frame embeddings (steps, size) that are complete by the last of the inputs (frames, bands).
 
-        If `whole`, they are cut to words as the C cuts them.
+        If `whole`, each layer's outputs are cut to words as the C cuts them.
         """
         active = inputs[..., None].astype(float)
         for number, layer in enumerate(self.layers):
             sums = layer(self.windows(number, active))
-            yield (active := (np.floor(sums).clip(max=WORD_MAX) if whole else sums).clip(self.least(number)))
-
-    def frame_embeddings(self, inputs: Array, *, whole: bool) -> Array:
-        """The frame embeddings (steps, size) that are complete by the last of the inputs."""
-        *_, last = self.outputs(inputs, whole=whole)
-        return last[: len(self.made_at(len(inputs))), 0]
+            active = (np.floor(sums).clip(max=WORD_MAX) if whole else sums).clip(self.least(number))
+        return active[: len(self.made_at(len(inputs))), 0]
 
     def made_at(self, frames: int) -> Array:
         """The vector, counted from 1, at which each frame embedding of so many vectors is complete."""

@@ -19,6 +19,7 @@ Segments: TypeAlias = Sequence[Words]  # one person's feature vectors; each is (
 SEGMENT_SECONDS = 5.0  # long recordings of free speech are cut to about this, so that they resemble attempts
 PAUSE_SECONDS = 0.5  # ends a take of a phrase, as in dsp/decision.c
 PLAIN_SCALE_Q12 = 512  # takes cepstra from Q9 to Q6
+LEVEL_STEPS = 2**12 // PLAIN_SCALE_Q12  # of a frame's value, in one step of a feature vector at that scale
 
 
 class Workspace(NamedTuple):

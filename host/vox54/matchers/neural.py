@@ -14,7 +14,7 @@ from vox54.core import native
 from vox54.core.native import CONSTANTS as C
 from vox54.core.network import Branch, convolutions, is_network, linked, network_struct, read_network
 from vox54.core.structs import Struct
-from vox54.frontend.front_end import PLAIN_SCALE_Q12, FrontEnd, Segments, Workspace
+from vox54.frontend.front_end import LEVEL_STEPS, FrontEnd, Segments, Workspace
 from vox54.matchers.base import LinearMatcher, SpeakerModel
 from vox54.recipes.files import DATA
 from vox54.recipes.vad import VadTuning
@@ -26,7 +26,6 @@ from vox54.training.site_compensation import learn_sites, site_of
 
 SHIPPED = DATA / "neural-background.npz"
 EMBEDDING_BITS: int = C.NEURAL_EMBEDDING_BITS
-LEVEL_STEPS = 2**12 // PLAIN_SCALE_Q12  # Q8 steps of a band in one step of a feature vector
 SITE_SHARE = 0.5  # of what the site is expected to score, which is taken off
 
 

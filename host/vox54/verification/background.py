@@ -11,7 +11,7 @@ from vox54.base.arguments import PathLike
 from vox54.base.arrays import Array, Arrays, pad_to_even, to_words
 from vox54.base.errors import Vox54Error
 from vox54.core.layers import Layer
-from vox54.frontend.front_end import PLAIN_SCALE_Q12, FrontEnd
+from vox54.frontend.front_end import LEVEL_STEPS, PLAIN_SCALE_Q12, FrontEnd
 from vox54.matchers import matcher_named
 from vox54.recipes.files import DEFAULT
 from vox54.recipes.recipe import Recipe
@@ -57,7 +57,7 @@ def learn_background(recipe: Recipe, corpus: Corpus) -> Arrays:
 def learn_front_end(recipe: Recipe, corpus: Corpus, std: float) -> FrontEnd:
     """Learns where CMN starts, scales that give each static value the standard deviation `std`, and any PCA."""
     means = corpus.vectors(FrontEnd(replace(recipe, running_mean=False), {})).mean(0)
-    learnt = {"usual": to_words(means[: max(len(recipe.statics), 1)] * 2**12 / PLAIN_SCALE_Q12)}
+    learnt = {"usual": to_words(means[: max(len(recipe.statics), 1)] * LEVEL_STEPS)}
     stds = std * np.where(np.arange(recipe.unprojected_width) < len(recipe.statics), 1, DELTA_STD)
     learnt["scale_q12"] = to_words(
         PLAIN_SCALE_Q12 * stds / np.maximum(corpus.vectors(FrontEnd(recipe, learnt)).std(0), 1)

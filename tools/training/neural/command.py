@@ -31,7 +31,8 @@ from vox54.base.arrays import Array, Arrays, Words, to_words
 from vox54.base.parallel import each
 from vox54.core.layers import Layer
 from vox54.core.network import Branch, network_arrays, read_network
-from vox54.matchers.neural import LEVEL_STEPS, SHIPPED, Neural
+from vox54.frontend.front_end import LEVEL_STEPS
+from vox54.matchers.neural import SHIPPED, Neural
 from vox54.systems.recipes import read_recipe
 from vox54.systems.system import System
 from vox54.thresholds.margins import built_in_margins
@@ -56,7 +57,7 @@ def train(speech: Speech, teacher: Path, settings: Settings, work: Path) -> Trai
     lessons = Lessons(*kept(work / "lessons", lambda: Lessons.of(Teacher(teacher), speech.segments)))
     training = Training(settings, banks, lessons)
     state: dict[str, Any] = torch.load(path) if path.exists() else {"epochs": 0, "parts": []}
-    parts = training, *training.optimisers
+    parts: list[torch.nn.Module | torch.optim.Optimizer] = [training, *training.optimisers]
     for part, saved in zip(parts, state["parts"], strict=False):
         part.load_state_dict(saved)
     for number in range(state["epochs"], settings.epochs):
@@ -95,7 +96,8 @@ def finish(training: Training, corpus: Corpus) -> Arrays:
     cohort = [vectors for vectors in chosen if len(vectors) >= aside.LEAST_VECTORS]
 
     branches = [read_network(shipped.background, "ideal")[0], training.student.folded()]
-    inputs = [[Neural(shipped.recipe, arrays).inputs(branch, vectors) for vectors in cohort] for branch in branches]
+    matcher = Neural(shipped.recipe, arrays)
+    inputs = [[matcher.inputs(branch, vectors) for vectors in cohort] for branch in branches]
     embeddings = [
         np.array([steps.mean(0) for steps in each(partial(branch.frame_embeddings, whole=False), rows, "Embedding")])
         for branch, rows in zip(branches, inputs, strict=True)

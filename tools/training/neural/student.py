@@ -10,7 +10,7 @@ from vox54.base.arrays import Array
 from vox54.core.layers import Layer
 from vox54.core.native import CONSTANTS as C
 from vox54.core.network import Branch, Shape
-from vox54.matchers.neural import LEVEL_STEPS
+from vox54.frontend.front_end import LEVEL_STEPS
 
 INPUT_STD = 80  # of a feature vector's values after CMN, roughly
 
