@@ -1,6 +1,6 @@
 /* The addressing modes, and the operands that they fetch. SPRU131G chapter 5. */
 
-enum { INDIRECT = 0x80, FIRST_LONG_MODE = 12 };
+enum { INDIRECT = 0x80, FIRST_LONG_MODE = 12, ABSOLUTE = 15 };
 
 static bool needs_offset(int smem) { return smem & INDIRECT && (smem >> 3 & 15) >= FIRST_LONG_MODE; }
 
@@ -15,11 +15,10 @@ static uint16_t reversed(unsigned word)
     return (uint16_t)out;
 }
 
-static uint16_t circular(step *s, uint16_t ar, int by)
+static uint16_t within_buffer(uint16_t ar, int by, int size)
 {
-    int size = REG(BK), mask = size, index;
+    int mask = size, index;
 
-    use(s, ON_BK, address_slack(s));
     if (size == 0)
         return (uint16_t)(ar + by);
     for (int shift = 1; shift < 16; shift *= 2)
@@ -28,47 +27,62 @@ static uint16_t circular(step *s, uint16_t ar, int by)
     return (uint16_t)((ar & ~mask) | ((index >= size ? index - size : index < 0 ? index + size : index) & mask));
 }
 
-static int index_register(step *s)
+static uint16_t circular(step *s, uint16_t ar, int by)
 {
-    use(s, ON_AR0, address_slack(s));
-    return (int)signed_bits(REG(AR0), 16);
+    uint16_t size = seen(s, ON_BK, address_slack(s), 0), next = within_buffer(ar, by, size);
+
+    if (size != REG(BK) && next != within_buffer(ar, by, REG(BK)))
+        note_hazard(s, ON_BK);
+    return next;
 }
 
-/* The address in auxiliary register n, which is modified as SPRU131G Table 5-4 says. */
-static uint16_t indirect(step *s, int n, int modifier)
+static int index_register(step *s) { return (int)signed_bits(seen(s, ON_AR0, address_slack(s), WHOLE), 16); }
+
+/* What becomes of an auxiliary register: SPRU131G Table 5-4. */
+static uint16_t modified(step *s, uint16_t ar, int modifier)
 {
-    uint16_t *ar = &REG(AR0 + n), before = *ar;
     int one = has(s, LONG) ? 2 : 1, offset = (int)signed_bits(s->in.offset, 16);
 
-    if (modifier == 15)
-        return s->in.offset;
-    use(s, (resource)n, address_slack(s));
     switch (modifier) {
-    case 1: *ar = (uint16_t)(before - one); break;
-    case 2: *ar = (uint16_t)(before + one); break;
-    case 3: return *ar = (uint16_t)(before + one);
-    case 4: *ar = reversed((unsigned)(reversed(before) - reversed((unsigned)index_register(s)))); break;
-    case 5: *ar = (uint16_t)(before - index_register(s)); break;
-    case 6: *ar = (uint16_t)(before + index_register(s)); break;
-    case 7: *ar = reversed((unsigned)(reversed(before) + reversed((unsigned)index_register(s)))); break;
-    case 8: *ar = circular(s, before, -one); break;
-    case 9: *ar = circular(s, before, -index_register(s)); break;
-    case 10: *ar = circular(s, before, one); break;
-    case 11: *ar = circular(s, before, index_register(s)); break;
-    case 12: return (uint16_t)(before + offset);
-    case 13: return *ar = (uint16_t)(before + offset);
-    case 14: return *ar = circular(s, before, offset);
+    case 1: return (uint16_t)(ar - one);
+    case 2:
+    case 3: return (uint16_t)(ar + one);
+    case 4: return reversed((unsigned)(reversed(ar) - reversed((unsigned)index_register(s))));
+    case 5: return (uint16_t)(ar - index_register(s));
+    case 6: return (uint16_t)(ar + index_register(s));
+    case 7: return reversed((unsigned)(reversed(ar) + reversed((unsigned)index_register(s))));
+    case 8: return circular(s, ar, -one);
+    case 9: return circular(s, ar, -index_register(s));
+    case 10: return circular(s, ar, one);
+    case 11: return circular(s, ar, index_register(s));
+    case 12:
+    case 13: return (uint16_t)(ar + offset);
+    case 14: return circular(s, ar, offset);
+    default: return ar;
     }
-    return before;
+}
+
+/* The address that auxiliary register n gives. */
+static uint16_t indirect(step *s, int n, int modifier)
+{
+    uint16_t before, next;
+
+    if (modifier == ABSOLUTE)
+        return s->in.offset;
+    before = seen(s, (resource)n, address_slack(s), WHOLE);
+    next = modified(s, before, modifier);
+    if (modifier != FIRST_LONG_MODE)
+        modify(s, (resource)n, address_slack(s), next);
+    return modifier == 3 || modifier >= FIRST_LONG_MODE ? next : before;
 }
 
 static uint16_t direct(step *s, int offset)
 {
     if (has(s, REGISTER))
         return (uint16_t)offset;
-    use(s, ON_CPL, has(s, LATE));
-    use(s, mode(s, CPL) ? ON_SP_BASE : ON_DP, has(s, LATE));
-    return (uint16_t)(offset + (mode(s, CPL) ? REG(SP) : (REG(ST0) & DP) << 7));
+    if (seen(s, ON_CPL, has(s, LATE), CPL) & CPL)
+        return (uint16_t)(offset + seen(s, ON_SP_BASE, has(s, LATE), WHOLE));
+    return (uint16_t)(offset + ((seen(s, ON_DP, has(s, LATE), DP) & DP) << 7));
 }
 
 static uint16_t single_operand(step *s)
@@ -78,7 +92,7 @@ static uint16_t single_operand(step *s)
 
     if (!(s->in.smem & INDIRECT))
         return direct(s, s->in.smem);
-    if (modifier != 15) {
+    if (modifier != ABSOLUTE) {
         use(s, ON_ARP, address_slack(s));
         if (mode(s, CMPT)) {
             n = n ? n : REG(ST0) >> 13;

@@ -6,15 +6,12 @@
 static int64_t clamped(int64_t value) { return value > INT32_MAX ? INT32_MAX : value < INT32_MIN ? INT32_MIN : value; }
 static int64_t high(int64_t word) { return word * 0x10000; }
 
-static bool sign_extension(step *s)
-{
-    use(s, ON_SXM, has(s, HAS_OFFSET));
-    return mode(s, SXM);
-}
+static bool sign_extension(step *s) { return seen(s, ON_SXM, has(s, HAS_OFFSET), SXM) & SXM; }
 
+/* SXM makes no difference to a value whose sign bit is clear. */
 static int64_t extended(step *s, int64_t value, int bits)
 {
-    return !has(s, UNSIGNED) && sign_extension(s) ? signed_bits(value, bits) : value;
+    return !has(s, UNSIGNED) && value >> (bits - 1) && sign_extension(s) ? signed_bits(value, bits) : value;
 }
 
 /* Exact, except that a result too large for 64 bits keeps only its sign, its size and its low 40 bits. */
@@ -30,24 +27,18 @@ static int64_t shifted(step *s, int64_t value, int left)
     return (int64_t)((uint64_t)value << left & LOW_40) + (value < 0 ? -1 : 1) * ((int64_t)1 << 60);
 }
 
-static int64_t t_in_time(step *s)
-{
-    use(s, ON_T, has(s, HAS_OFFSET));
-    return REG(T);
-}
+static int64_t t_as_seen(step *s, int bits) { return seen(s, ON_T, has(s, HAS_OFFSET), bits) & bits; }
 
 static int shift_count(step *s)
 {
     if (has(s, BY_TS)) {
-        int count = (int)signed_bits(t_in_time(s), 6);
+        int count = (int)signed_bits(t_as_seen(s, 0x3F), 6);
         if (count < -16)
             fail(s, C54X_MISUSE, "a shift by T must be from -16 to 31");
         return count;
     }
-    if (has(s, BY_ASM)) {
-        use(s, ON_ASM, has(s, HAS_OFFSET));
-        return (int)signed_bits(REG(ST1), 5);
-    }
+    if (has(s, BY_ASM))
+        return (int)signed_bits(seen(s, ON_ASM, has(s, HAS_OFFSET), ASM), 5);
     return has(s, BY_16) ? 16 : s->in.shift;
 }
 
@@ -63,7 +54,7 @@ static int64_t other_input(step *s) { return ACC(has(s, FROM_ACC) ? s->in.dst : 
 static void set_acc(step *s, int which, int64_t value)
 {
     ACC(which) = signed_bits(value, 40);
-    if (s->in.words == 1 || (has(s, TWO_PART) && !has(s, HAS_OFFSET)))
+    if (!finishes_early(s))
         hold(s, which == A ? ON_A : ON_B, 1);
 }
 
@@ -223,8 +214,8 @@ static void exponent(step *s)
 
     for (; bits; bits >>= 1)
         count--;
-    REG(T) = (uint16_t)(value ? count : 0);
     hold(s, ON_T, 1);
+    REG(T) = (uint16_t)(value ? count : 0);
 }
 
 /* Long words. With C16 set, the halves are worked on apart, each with its own sign. */
@@ -242,7 +233,7 @@ static void long_sum(step *s, int64_t a, int64_t b, bool minus_high, bool minus_
 }
 
 static int64_t x_long(step *s) { return extended(s, s->x, 32); }
-static int64_t t_twice(step *s) { return extended(s, t_in_time(s) * 0x10001, 32); }
+static int64_t t_twice(step *s) { return extended(s, t_as_seen(s, WHOLE) * 0x10001, 32); }
 
 static void load_long(step *s) { set_acc(s, s->in.dst, x_long(s)); }
 static void add_long(step *s) { long_sum(s, ACC(s->in.src), x_long(s), false, false); }
@@ -255,17 +246,15 @@ static void subtract_t(step *s) { long_sum(s, x_long(s), t_twice(s), true, true)
 /* Tests, and arithmetic in memory. */
 
 static void test_bit(step *s) { set_flag(s, TC, s->x >> (15 - s->in.k) & 1); }
-static void test_bit_t(step *s) { set_flag(s, TC, s->x >> (15 - (t_in_time(s) & 15)) & 1); }
+static void test_bit_t(step *s) { set_flag(s, TC, s->x >> (15 - t_as_seen(s, 15)) & 1); }
 static void test_field(step *s) { set_flag(s, TC, s->x & s->in.lk); }
 static void compare_memory(step *s) { set_flag(s, TC, s->x == s->in.lk); }
 
 static void compare_register(step *s)
 {
-    uint16_t ar = REG(AR0 + s->in.k), index = REG(AR0);
+    uint16_t ar = seen(s, (resource)s->in.k, 0, WHOLE), index = seen(s, ON_AR0, 0, WHOLE);
     const bool outcomes[] = {ar == index, ar < index, ar > index, ar != index};
 
-    use(s, (resource)s->in.k, 0);
-    use(s, ON_AR0, 0);
     set_flag(s, TC, outcomes[s->in.n]);
 }
 

@@ -17,7 +17,12 @@ static void fetch(step *s)
     c54x *cpu = s->cpu;
     uint16_t words[3];
     const uint16_t *at = program_word(cpu, cpu->pc, &s->code_block);
+    uint8_t written = *how_written(cpu, at, s->code_block);
 
+    if (written == C54X_UNWRITTEN || (written == C54X_AS_DATA && cpu->strict))
+        fail(s, C54X_WILD, NULL);
+    if (written == C54X_AS_DATA && !cpu->data_run_at)
+        cpu->data_run_at = cpu->pc;
     if ((cpu->pc & (RAM - 1)) >= RAM - 2) { /* the map may change before the instruction ends */
         for (int n = 0; n < 3; n++)
             words[n] = *c54x_word(cpu, 0, after(s, n));
@@ -64,14 +69,15 @@ static void execute(c54x *cpu)
     uint32_t next = cpu->pc;
 
     fetch(s);
-    if (!s->in.opcode) {
+    if (!s->in.opcode)
         fail(s, C54X_UNKNOWN_OPCODE, NULL);
+    if (cpu->stop != C54X_RUNNING)
         return;
-    }
     check_place(s);
     remember(cpu);
     pipeline->wrote_late = pipeline->writes_late;
     pipeline->writes_late = false;
+    pipeline->finished_early = finishes_early(s) && !pipeline->repeated;
 
     if (guarded_words && pipeline->skipping) {
         s->cycles = s->in.words;

@@ -7,7 +7,7 @@
 
 #include <stdint.h>
 
-enum { C54X_DATA_WORDS = 0x10000, C54X_PROGRAM_WORDS = 0x40000, C54X_WATCHED = 32 };
+enum { C54X_DATA_WORDS = 0x10000, C54X_PROGRAM_WORDS = 0x40000, C54X_WATCHED = 32, C54X_HAZARDS = 16 };
 
 /* An instruction's fields, by the letters that opcodes.c gives them. */
 typedef struct {
@@ -30,16 +30,27 @@ typedef enum {
     C54X_HALTED, /* at IDLE or ESTOP: no interrupt will come */
     C54X_CYCLE_LIMIT,
     C54X_UNKNOWN_OPCODE,
-    C54X_HAZARD, /* `fault` names what was used too soon, and `culprit` is the instruction that wrote it */
+    C54X_WILD,   /* at a word that nothing has written, or if `strict`, at one that was stored as data */
+    C54X_HAZARD, /* only if `strict`; it is the last of `hazards` */
     C54X_MISUSE  /* `fault` says what the chip does not allow */
 } c54x_stop;
+
+/* The instruction at `user` needed `what` before the one at `writer` had changed it, and that made a difference. */
+typedef struct {
+    const char *what;
+    uint32_t user, writer;
+} c54x_hazard;
+
+/* How a word of memory came by its value. */
+enum { C54X_UNWRITTEN, C54X_AS_CODE, C54X_AS_DATA };
 
 /* The rest of an instruction in progress, and what the pipeline remembers of those before it. */
 typedef struct {
     uint64_t clock; /* cycles without memory stalls, which no latency may count on */
-    struct { uint64_t ready; uint32_t writer; int firm; } watched[C54X_WATCHED];
+    struct { uint64_t ready; uint32_t writer; int firm; uint16_t stale; } watched[C54X_WATCHED];
     struct { uint64_t clock; int64_t acc[2]; uint16_t st0; } past[4];
     unsigned newest;
+    int finished_early;
     int wrote_late, writes_late;
     int written[2]; /* the memory blocks stored to one and two cycles ago */
     uint32_t repeats, repeated;
@@ -53,6 +64,7 @@ typedef struct {
 typedef struct {
     uint32_t daram_end; /* of the RAM at 80h, which is program memory too while OVLY is set */
     int upper_ram;      /* whether the chip has the C5416's DARAM4-7 and SARAM */
+    int strict;         /* whether to stop where the chip would go on, though hardly as the program means it to */
 
     int64_t acc[2]; /* 40 bits, sign-extended. The other registers are where the chip has them, in `data` */
     uint32_t pc;    /* with its page. After a fault it is still at the instruction */
@@ -62,11 +74,13 @@ typedef struct {
 
     c54x_stop stop;
     const char *fault;
-    uint32_t culprit;
+    c54x_hazard hazards[C54X_HAZARDS]; /* the first few, each once */
+    int hazard_count;
+    uint32_t data_run_at; /* the first address at which a word ran that was stored as data, or 0 */
 
     c54x_pipeline pipeline;
-    uint16_t data[C54X_DATA_WORDS], data_off_chip[C54X_DATA_WORDS], ports[C54X_DATA_WORDS];
-    uint16_t program[C54X_PROGRAM_WORDS];
+    uint16_t data[C54X_DATA_WORDS], program[C54X_PROGRAM_WORDS], ports[C54X_DATA_WORDS];
+    uint8_t data_written[C54X_DATA_WORDS], program_written[C54X_PROGRAM_WORDS];
     uint8_t breakpoints[C54X_PROGRAM_WORDS];
     uint64_t cycles_at[C54X_PROGRAM_WORDS];
     c54x_instruction decoded[2][0x10000]; /* by first word, and by second for the opcodes that need both */

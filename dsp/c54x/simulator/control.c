@@ -101,17 +101,16 @@ static void return_enabled(step *s)
 static void return_fast(step *s)
 {
     taken(s, true);
-    pop(s);
     hold(s, ON_SP_BASE, s->in.delayed);
+    pop(s);
     jump(s, s->cpu->pipeline.interrupted);
     REG(ST1) &= (uint16_t)~INTM;
 }
 
 static void trap(step *s)
 {
-    use(s, ON_IPTR, 0);
     push(s, s->cpu->pipeline.interrupted = after_slots(s));
-    jump(s, (uint32_t)((REG(PMST) & IPTR) + 4 * s->in.k));
+    jump(s, (uint32_t)((seen(s, ON_IPTR, 0, IPTR) & IPTR) + 4 * s->in.k));
 }
 
 static void interrupt(step *s)
@@ -163,7 +162,7 @@ static void repeat_cleared(step *s)
 
 static void repeat_block(step *s)
 {
-    use(s, ON_BRC, 0);
+    seen(s, ON_BRC, 0, WHOLE);
     use(s, ON_BRAF, 0);
     taken(s, true);
     REG(RSA) = after_slots(s);

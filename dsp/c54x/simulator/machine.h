@@ -8,6 +8,7 @@
 enum { IFR = 1, ST0 = 6, ST1, AL, AH, AG, BL, BH, BG, T, TRN, AR0, SP = 0x18, BK, BRC, RSA, REA, PMST, XPC };
 enum { PERIPHERALS = 0x20, SWWSR = 0x28, SCRATCH_PAD = 0x60, RAM = 0x80 };
 enum { A, B };
+enum { WHOLE = 0xFFFF }; /* of a register's bits */
 
 enum { ARP = 0xE000, TC = 0x1000, CARRY = 0x800, OVA = 0x400, OVB = 0x200, DP = 0x1FF };                /* ST0 */
 enum { BRAF = 0x8000, CPL = 0x4000, XF = 0x2000, INTM = 0x800, OVM = 0x200, SXM = 0x100, C16 = 0x80 }; /* ST1 */
@@ -67,6 +68,9 @@ struct c54x_opcode {
 static bool has(const step *s, uint32_t flags) { return s->in.flags & flags; }
 static bool mode(const step *s, int bit) { return REG(ST1) & bit; }
 static void set_flag(step *s, int bit, bool on) { REG(ST0) = (uint16_t)(on ? REG(ST0) | bit : REG(ST0) & ~bit); }
+
+/* Whether its result is ready a cycle before it ends, as that of most longer instructions is. SPRU131G Table 7-28. */
+static bool finishes_early(const step *s) { return s->in.words > 1 && (!has(s, TWO_PART) || has(s, HAS_OFFSET)); }
 
 static int64_t signed_bits(int64_t value, int bits)
 {

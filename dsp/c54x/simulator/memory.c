@@ -1,4 +1,7 @@
-/* The memory map of the C5402 and C5416, and the buses. The on-chip ROM is not modelled. */
+/* The memory map of the C5402 and C5416 on their starter kits, and the buses. The on-chip ROM is not modelled.
+ *
+ * A kit has one SRAM off the chip. Data memory reaches only its lower half, which is program memory below 8000h too.
+ */
 
 enum { BLOCK_BITS = 13, UPPER_HALF = 0x8000 };
 
@@ -10,7 +13,7 @@ static uint16_t *data_word(c54x *cpu, uint16_t address, int *block)
              : address >= SCRATCH_PAD ? address >> BLOCK_BITS
              : address >= PERIPHERALS ? PERIPHERAL
                                       : NOWHERE;
-    return (on_chip ? cpu->data : cpu->data_off_chip) + address;
+    return on_chip ? cpu->data + address : cpu->program + address % UPPER_HALF;
 }
 
 static uint16_t *program_word(c54x *cpu, uint32_t address, int *block)
@@ -26,19 +29,35 @@ static uint16_t *program_word(c54x *cpu, uint32_t address, int *block)
     return cpu->program + (page << 16 | low);
 }
 
+static uint8_t *how_written(c54x *cpu, const uint16_t *word, int block)
+{
+    return block == OFF_CHIP || block == SARAM ? cpu->program_written + (word - cpu->program)
+                                               : cpu->data_written + (word - cpu->data);
+}
+
+static uint16_t *memory_word(c54x *cpu, int page, uint32_t address, int *block)
+{
+    return page == 0 ? program_word(cpu, address, block) : data_word(cpu, (uint16_t)address, block);
+}
+
 uint16_t *c54x_word(c54x *cpu, int page, uint32_t address)
 {
     int block;
 
-    if (page == 0)
-        return program_word(cpu, address, &block);
-    return page == 1 ? data_word(cpu, (uint16_t)address, &block) : cpu->ports + (uint16_t)address;
+    return page == 2 ? cpu->ports + (uint16_t)address : memory_word(cpu, page, address, &block);
 }
 
 void c54x_load(c54x *cpu, int page, uint32_t address, const uint16_t *words, uint32_t count)
 {
-    for (uint32_t n = 0; n < count; n++)
+    for (uint32_t n = 0; n < count; n++) {
+        int block;
+
         *c54x_word(cpu, page, address + n) = words[n];
+        if (page < 2) {
+            const uint16_t *word = memory_word(cpu, page, address + n, &block);
+            *how_written(cpu, word, block) = page == 0 ? C54X_AS_CODE : C54X_AS_DATA;
+        }
+    }
 }
 
 /* SWWSR has three bits for each half of program memory, then of data memory, then for I/O. */
@@ -59,18 +78,27 @@ static uint16_t *on_data_bus(step *s, uint16_t address, int *block)
 
 static bool in_accumulator(uint16_t address) { return address >= AL && address <= BG; }
 
+static uint16_t part_of(int64_t acc, int part) { return (uint16_t)(acc >> 16 * part & (part == 2 ? 0xFF : 0xFFFF)); }
+
+static uint16_t read_accumulator(step *s, int which, int part)
+{
+    const c54x_pipeline *pipeline = &s->cpu->pipeline;
+    resource what = which == A ? ON_A : ON_B;
+    uint16_t now = part_of(ACC(which), part), stale = part_of(pipeline->past[cycles_ago(pipeline, 1)].acc[which], part);
+
+    if (stale == now || !too_soon(s, what, has(s, HAS_OFFSET | LATE)))
+        return now;
+    note_hazard(s, what);
+    return stale;
+}
+
 static uint16_t read_through(step *s, uint16_t address, int *bus)
 {
     uint16_t word = *on_data_bus(s, address, bus);
 
     if (*bus == OFF_CHIP)
         s->waits += wait_states(s, 1, address);
-    if (in_accumulator(address)) {
-        int which = (address - AL) / 3, part = (address - AL) % 3;
-        use(s, which == A ? ON_A : ON_B, has(s, HAS_OFFSET | LATE));
-        return (uint16_t)(ACC(which) >> 16 * part & (part == 2 ? 0xFF : 0xFFFF));
-    }
-    return word;
+    return in_accumulator(address) ? read_accumulator(s, (address - AL) / 3, (address - AL) % 3) : word;
 }
 
 static uint16_t read_data(step *s, uint16_t address) { return read_through(s, address, &s->d_block); }
@@ -88,6 +116,7 @@ static void write_data(step *s, uint16_t address, uint16_t value)
     if (address < PERIPHERALS)
         wrote_register(s, address, value);
     *word = address == IFR ? *word & (uint16_t)~value : value;
+    *how_written(s->cpu, word, s->e_block) = C54X_AS_DATA;
 }
 
 /* A program word as an operand. Under RPT the address steps. */
@@ -100,28 +129,29 @@ static uint16_t *program_operand(step *s, uint32_t address)
     return word;
 }
 
+static void write_program(step *s, uint16_t *word, uint16_t value)
+{
+    *word = value;
+    *how_written(s->cpu, word, s->p_block) = C54X_AS_CODE;
+}
+
 static uint32_t on_this_page(const step *s, uint32_t address) { return (s->cpu->pc & ~0xFFFFu) | (address & 0xFFFF); }
 static uint16_t *code_at_lk(step *s) { return program_operand(s, on_this_page(s, s->in.lk)); }
 
-static void move_sp(step *s, int by)
+/* Returns SP as it was. */
+static uint16_t move_sp(step *s, int by, int slack)
 {
-    REG(SP) = (uint16_t)(REG(SP) + by);
+    uint16_t before = seen(s, ON_STACK, slack, WHOLE);
+
     if (!has(s, FLOW))
         hold(s, ON_SP_BASE, 1);
+    modify(s, ON_STACK, slack, (uint16_t)(before + by));
+    return before;
 }
 
 static void push(step *s, uint16_t value)
 {
-    use(s, ON_STACK, has(s, HAS_OFFSET | LATE));
-    move_sp(s, -1);
-    write_data(s, REG(SP), value);
+    write_data(s, (uint16_t)(move_sp(s, -1, has(s, HAS_OFFSET | LATE)) - 1), value);
 }
 
-static uint16_t pop(step *s)
-{
-    uint16_t value = read_data(s, REG(SP));
-
-    use(s, ON_STACK, has(s, HAS_OFFSET));
-    move_sp(s, 1);
-    return value;
-}
+static uint16_t pop(step *s) { return read_data(s, move_sp(s, 1, has(s, HAS_OFFSET))); }

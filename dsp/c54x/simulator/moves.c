@@ -90,9 +90,9 @@ static uint16_t *code_at_a(step *s) { return program_operand(s, (uint32_t)ACC(A)
 static void move_to_y(step *s) { write_data(s, s->y_address, (uint16_t)s->x); }
 static void move_to_lk(step *s) { write_data(s, streamed(s), (uint16_t)s->x); }
 static void move_from_lk(step *s) { store(s, read_data(s, streamed(s))); }
-static void move_to_code(step *s) { *code_at_lk(s) = (uint16_t)s->x; }
+static void move_to_code(step *s) { write_program(s, code_at_lk(s), (uint16_t)s->x); }
 static void move_from_code(step *s) { store(s, *code_at_lk(s)); }
-static void write_at_a(step *s) { *code_at_a(s) = (uint16_t)s->x; }
+static void write_at_a(step *s) { write_program(s, code_at_a(s), (uint16_t)s->x); }
 static void read_at_a(step *s) { store(s, *code_at_a(s)); }
 static void delay(step *s) { write_data(s, (uint16_t)(s->address + 1), (uint16_t)s->x); }
 
@@ -108,11 +108,7 @@ static void write_port(step *s) { *port(s) = (uint16_t)s->x; }
 static void push_operand(step *s) { push(s, (uint16_t)s->x); }
 static void pop_operand(step *s) { store(s, pop(s)); }
 
-static void frame(step *s)
-{
-    use(s, ON_STACK, 0);
-    move_sp(s, s->in.k);
-}
+static void frame(step *s) { move_sp(s, s->in.k, 0); }
 
 static void move_register(step *s)
 {
@@ -122,7 +118,6 @@ static void move_register(step *s)
         fail(s, C54X_MISUSE, "MVMM moves only AR0 to AR7 and SP");
         return;
     }
-    use(s, from == SP ? ON_STACK : (resource)s->in.n, 0);
     hold(s, ON_SP_BASE, to == SP);
-    REG(to) = REG(from);
+    REG(to) = seen(s, from == SP ? ON_STACK : (resource)s->in.n, 0, WHOLE);
 }

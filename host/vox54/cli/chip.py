@@ -98,6 +98,10 @@ def samples(name: str, audio: str, output: str, rate: int | None, store: vox54.S
     say([f"Wrote {len(words)} samples at {to_rate} Hz to {output}."])
 
 
+def _warnings(warnings: list[str]) -> list[str]:
+    return [f"Warning: {warning}." for warning in warnings]
+
+
 def _shares(heading: str, cycles: Mapping[str, int]) -> list[str]:
     total, shown = sum(cycles.values()), list(cycles.items())[:SHOWN_FUNCTIONS]
     if rest := total - sum(count for _, count in shown):
@@ -121,11 +125,8 @@ def simulate(
     """Verify on a simulated C54x, and compare with the PC."""
     if name is None and options["program"]:
         run = vox54.run_program(**options)
-        show(
-            as_json,
-            asdict(run),
-            [f"Ended after {run.total_cycles:,} simulated cycles.", "", *_shares("function", run.cycles)],
-        )
+        ended = f"Ended after {run.total_cycles:,} simulated cycles."
+        show(as_json, asdict(run), [ended, *_warnings(run.warnings), "", *_shares("function", run.cycles)])
         return STATUS["accept"]
     if name is None or audio is None:
         raise click.UsageError("give NAME and AUDIO, or --program alone")
@@ -144,6 +145,7 @@ def simulate(
         outcome,
         *(["The chip resamples its codec, so the score is near that of `verify`, not equal."] * found.resampled),
         f"The worst frame takes {found.cycles_per_frame:,} simulated cycles on the {found.target}: {found.mips} MIPS.",
+        *_warnings(found.warnings),
         "",
         *_shares("function" if options["program"] else "stage", found.cycles),
     ]

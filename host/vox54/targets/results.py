@@ -1,6 +1,6 @@
 """What `profile` and `simulate` report, for any chip."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -62,6 +62,7 @@ class Simulation:
     cycles_per_frame: int  # the worst frame
     mips: float  # if every frame were the worst
     cycles: dict[str, int]  # by stage in the worst frame; for a user's program, by function in all
+    warnings: list[str] = field(default_factory=list)  # of a user's program, as in a Run
 
     def __bool__(self) -> bool:
         return self.verdict == "accept" and not self.mismatches
@@ -74,3 +75,4 @@ class Run:
     target: str
     total_cycles: int
     cycles: dict[str, int]
+    warnings: list[str]  # the places where it went on as the chip would, though hardly as its author meant

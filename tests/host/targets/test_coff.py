@@ -53,7 +53,7 @@ def saved(tmp_path):
 
 
 def test_version_2_with_far_code_data_and_a_copy_section(saved):
-    assert vox54.run_program(saved(COFF2)) == vox54.Run("c5416", 4 + 100, {"_a_long_function_name": 104})
+    assert vox54.run_program(saved(COFF2)) == vox54.Run("c5416", 4 + 100, {"_a_long_function_name": 104}, [])
 
 
 def test_gnu_reads_that_file_the_same_way(saved, binutils):

@@ -12,6 +12,7 @@ from vox54.targets.c54x.boards import BOARDS, C5416
 from vox54.targets.c54x.coff import read_program
 from vox54.targets.c54x.image import Image
 from vox54.targets.c54x.layout import Constants
+from vox54.targets.c54x.machine import Machine
 
 READY, WRONG_ANSWER = 5, 8
 
@@ -98,3 +99,21 @@ def test_a_stale_or_wrong_firmware_is_reported(cli, firmware, store, demo, assem
 def test_any_program_gets_cycles_by_function(cli, assembled):
     program = assembled("stm #3000h, sp / call _slow / idle 1 / _slow: rpt #99 / nop / ret")
     assert json.loads(cli("simulate", "--program", program, "--json")[1])["cycles"] == {"_slow": 106, "_main": 10}
+
+
+def test_a_users_program_goes_on_after_a_hazard_but_not_when_it_runs_wild(cli, assembled):
+    status, output, _ = cli("simulate", "--program", assembled("rsbx sxm / ld #-1, a / estop"))
+    assert status == 0
+    assert "Warning: pipeline hazard: `ld #0xffff,0,a` at 0x101 in _main uses SXM too soon" in output
+    status, _, error = cli("simulate", "--program", assembled("b 7fh"))
+    assert (status, "ran wild" in error) == (2, True)
+
+
+def test_a_program_whose_code_and_data_share_addresses_runs_without_the_overlay(binutils, tmp_path):
+    source = tmp_path / "apart.asm"
+    lines = ".global _main", '.sect "code"', "ld *(100h), a", "estop", '.sect "tables"', ".word 54"
+    source.write_text("".join(f" {line}\n" for line in lines).replace(" ld", "_main: ld"))
+    program = link(C5416, [source], {"code": 0x100, "tables": 1 << 24 | 0x100}, "_main", tmp_path / "apart.out")
+    machine = Machine(C5416, read_program(program))
+    machine.run()
+    assert machine["a"] == 54

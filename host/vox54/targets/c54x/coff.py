@@ -16,7 +16,7 @@ MAX_BYTES = 64 << 20
 C54X = 0x98
 EXECUTABLE = 2
 GNU_PAGE = 1 << 24  # GNU's linker adds the page to each address, times this
-NOT_LOADED = 0x13  # the flags of dummy, no-load and copy sections
+NOT_LOADED, NOT_PLACED = 0x13, 0x11  # the flags of dummy, no-load and copy sections; and of the first and last
 EXTERNAL, STATIC = 2, 3  # classes of symbol
 PAGE_WORDS = lib.C54X_PROGRAM_WORDS, lib.C54X_DATA_WORDS, lib.C54X_DATA_WORDS  # program, data, I/O
 
@@ -44,6 +44,20 @@ class Program:
     sections: list[Section]
     symbols: dict[str, int]
     functions: dict[int, str]  # by address: the global symbols in code, and C's static functions
+    data_ranges: list[range]  # of data memory that its sections take, loaded or not
+
+    def holds_code_at(self, address: int) -> bool:
+        """Whether it loads a word at this address of program memory."""
+        return any(_holds(section, address) for section in self.sections)
+
+    def allows_overlay(self, low_ram: range) -> bool:
+        """Whether the low RAM can hold both its code and its data. If not, it was linked for OVLY = 0."""
+        return not any(
+            max(code.address, data.start, low_ram.start) < min(code.address + len(code.words), data.stop, low_ram.stop)
+            for code in self.sections
+            if code.page == 0
+            for data in self.data_ranges
+        )
 
     @cached_property
     def _starts(self) -> list[int]:
@@ -98,15 +112,18 @@ def _parse(blob: bytes) -> Program:
         size = int.from_bytes(_part(blob, strings_at, 4, "the symbols"), "little")
         strings = _part(blob, strings_at, size, "the symbols")
 
-    sections, loaded = {}, 0
+    sections, data_ranges, loaded = {}, [], 0
     for number, (name, *fields) in enumerate(section_header.iter_unpack(headers), 1):
+        address, _, size, _, section_flags, page = fields
+        if page == 1 and not section_flags & NOT_PLACED:
+            data_ranges.append(range(address % GNU_PAGE, address % GNU_PAGE + size))
         if section := _section(blob, _name(name, strings), *fields):
             sections[number], loaded = section, loaded + len(section.words)
         if loaded > sum(PAGE_WORDS):
             raise Vox54Error("it is damaged: its sections hold more than the chip")
     if not any(_holds(section, entry) for section in sections.values()):
         raise Vox54Error(f"its entry point, {entry:#x}, is not in its code")
-    return Program(entry, list(sections.values()), *_symbols(table, strings, sections))
+    return Program(entry, list(sections.values()), *_symbols(table, strings, sections), data_ranges)
 
 
 def _section(

@@ -14,7 +14,7 @@ from vox54.targets.c54x.disassembly import REGISTERS, disassemble
 
 ADDRESSES = {name: address for address, name in REGISTERS.items()} | {"swwsr": 0x28}
 PROGRAM, DATA, PORTS = range(3)
-RAM = 0x60
+RAM, OVERLAID = 0x60, 0x80  # where the RAM starts in data memory, and in program memory
 CALLER = 0x7F  # a return address where no code can be
 CYCLE_LIMIT = 500_000_000
 
@@ -30,24 +30,27 @@ class SimulationError(Vox54Error):
 class Machine:
     """A chip after reset, with junk in its RAM and `program` loaded.
 
-    A hook is called whenever its address is about to run. It returns True to end the run.
+    A hook is called whenever its address is about to run. It returns True to end the run. Unless it is `strict`, the
+    machine goes on as the chip would after a pipeline hazard, and runs words that were stored as data.
     """
 
-    def __init__(self, board: Board, program: Program, *, cycle_limit: int = CYCLE_LIMIT, junk: int = 54) -> None:
+    def __init__(
+        self, board: Board, program: Program, *, cycle_limit: int = CYCLE_LIMIT, junk: int = 54, strict: bool = True
+    ) -> None:
         self.board, self.program, self.cycle_limit = board, program, cycle_limit
         self._memory = np.zeros(ffi.sizeof("c54x") // 8, np.uint64)
         self.cpu = ffi.cast("c54x *", ffi.from_buffer(self._memory))
-        self.cpu.daram_end, self.cpu.upper_ram = board.low_ram_end, board.upper_ram
+        self.cpu.daram_end, self.cpu.upper_ram, self.cpu.strict = board.low_ram_end, board.upper_ram, strict
         self.data = np.frombuffer(ffi.buffer(self.cpu.data), np.int16)  # the registers, and the RAM on the chip
         self.data[RAM:] = np.random.default_rng(junk).integers(-(2**15), 2**15, len(self.data) - RAM)
         self._hooks: dict[int, Callable[[], bool | None]] = {}
 
         lib.c54x_reset(self.cpu)
-        self["pmst"], self["swwsr"] = VECTORS_AT_FF80 | OVLY | DROM * board.upper_ram, TWO_WAITS
+        overlay = OVLY * program.allows_overlay(range(OVERLAID, board.low_ram_end))
+        self["pmst"], self["swwsr"] = VECTORS_AT_FF80 | overlay | DROM * board.upper_ram, TWO_WAITS
         for section in program.sections:
             self.write(section.address, section.words, section.page)
         self.cpu.pc, self.cpu.lowest_sp = program.entry, 0xFFFF
-        self.hook(CALLER, lambda: True)
 
     def __getitem__(self, register: str) -> int:
         """An accumulator with its sign, or another register without."""
@@ -90,6 +93,14 @@ class Machine:
                 raise SimulationError(self._explain(lib.C54X_CYCLE_LIMIT))
         if stop != lib.C54X_HALTED:
             raise SimulationError(self._explain(stop))
+        if not self.program.holds_code_at(self.cpu.pc):
+            raise SimulationError(self._explain(lib.C54X_WILD))
+
+    @property
+    def warnings(self) -> list[str]:
+        """A sentence for each place at which a strict machine would have stopped."""
+        data_run = [self._data_run()] if self.cpu.data_run_at else []
+        return [*data_run, *map(self._hazard, range(self.cpu.hazard_count))]
 
     def call(self, function: str, first: int, *rest: int) -> int:
         """Calls a C function with word arguments, from an even SP. Returns accumulator A."""
@@ -97,6 +108,7 @@ class Machine:
         stacked = [*[0] * self.board.upper_ram, CALLER, *rest, *[0] * (len(rest) % 2)]
         self["sp"], self["a"], self["st1"] = sp - len(stacked), first, self["st1"] | CPL
         self.write(self["sp"], stacked)
+        self.hook(CALLER, lambda: True)
         self.cpu.pc = self.program.symbols[f"_{function}"]
         self.run()
         self["sp"] += len(rest) + len(rest) % 2
@@ -131,12 +143,22 @@ class Machine:
         function = self.program.function_at(address)
         return f"`{disassemble(words)[0] or f'{words[0]:#06x}'}` at {address:#x}" + f" in {function}" * bool(function)
 
+    def _hazard(self, number: int) -> str:
+        hazard = self.cpu.hazards[number]
+        user, writer = self._instruction(hazard.user), self._instruction(hazard.writer)
+        return f"pipeline hazard: {user} uses {ffi.string(hazard.what).decode()} too soon after {writer}"
+
+    def _data_run(self) -> str:
+        return f"{self._instruction(self.cpu.data_run_at)} was stored as data, and is run as code"
+
     def _explain(self, stop: int) -> str:
+        if stop == lib.C54X_HAZARD:
+            return self._hazard(self.cpu.hazard_count - 1)
         here, fault = self._instruction(self.cpu.pc), ffi.string(self.cpu.fault).decode() if self.cpu.fault else ""
-        culprit = self._instruction(self.cpu.culprit)
+        wild = self._data_run() if self.cpu.data_run_at else f"it has no code at {self.cpu.pc:#x}"
         return {
             lib.C54X_CYCLE_LIMIT: f"the program reached the limit of {self.cycle_limit:,} cycles, at {here}",
             lib.C54X_UNKNOWN_OPCODE: f"unknown opcode {here}",
-            lib.C54X_HAZARD: f"pipeline hazard: {here} uses {fault} too soon after {culprit}",
+            lib.C54X_WILD: f"the program ran wild: {wild}",
             lib.C54X_MISUSE: f"{here} is not allowed: {fault}",
         }[stop]

@@ -35,7 +35,7 @@ class Status(IntEnum):
 
 def _machine(board: Board, path: PathLike, cycle_limit: int) -> Machine:
     require_range("the cycle limit", cycle_limit, 1, 10**15)
-    machine = Machine(board, read_program(Path(path)), cycle_limit=cycle_limit)
+    machine = Machine(board, read_program(Path(path)), cycle_limit=cycle_limit, strict=False)
     for address in filter(None, map(machine.program.symbols.get, EXITS)):
         machine.hook(address, lambda: True)
     return machine
@@ -45,7 +45,7 @@ def run_on(board: Board, program: PathLike, cycle_limit: int | None) -> Run:
     """Runs a linked COFF file from its entry point until it exits, or halts at IDLE or ESTOP."""
     machine = _machine(board, program, PROGRAM_CYCLES if cycle_limit is None else cycle_limit)
     machine.run()
-    return Run(board.name, machine.cycles, machine.cycles_by_function())
+    return Run(board.name, machine.cycles, machine.cycles_by_function(), machine.warnings)
 
 
 class _StandIn:
@@ -135,4 +135,5 @@ def simulate_firmware(
         worst,
         mips(speaker.system, worst),
         machine.cycles_by_function(),
+        machine.warnings,
     )

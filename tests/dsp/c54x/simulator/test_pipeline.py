@@ -1,13 +1,14 @@
-"""Cycles are SPRU172C's, and the latencies that SPRU131G leaves unprotected stop the run."""
+"""Cycles are SPRU172C's, and the latencies that SPRU131G leaves unprotected stop a strict run."""
 
 import pytest
 
 from vox54.targets.c54x.boards import C5402
 from vox54.targets.c54x.coff import read_program
-from vox54.targets.c54x.machine import Machine, SimulationError
+from vox54.targets.c54x.machine import PROGRAM, Machine, SimulationError
 
 # The code is in RAM block 0. AR1 and AR2 point into that block, AR3 to AR5 and SP into block 1, and AR6 off the chip.
 REGISTERS = {"ar1": 0x800, "ar2": 0x900, "ar3": 0x2000, "ar4": 0x2100, "ar5": 0x2200, "ar6": 0x8000, "sp": 0x2F00}
+RETURN = 0xFC00
 
 
 @pytest.fixture
@@ -15,6 +16,10 @@ def run(assembled):
     def cycles(code, origin=0x100):
         machine = Machine(C5402, read_program(assembled(f"{code} / over: estop", origin=origin)), cycle_limit=1000)
         machine.data[0x800:] = 0
+        machine.write(0x2001, [-2, -2])
+        machine.write(0x2F00, [0x2300])
+        machine.write(0xA0, [RETURN], PROGRAM)  # for a trap
+        machine["a"] = 0x2400
         for name, value in REGISTERS.items():
             machine[name] = value
         machine.run()
@@ -32,14 +37,14 @@ def run(assembled):
         ("dst a, *ar3", 2),
         ("b over", 4),
         ("bd over / nop / nop", 4),
-        ("bc over, aeq", 5),
-        ("bc over, aneq", 3),
-        ("bcd over, aneq / nop / nop", 5),
+        ("bc over, beq", 5),
+        ("bc over, bneq", 3),
+        ("bcd over, bneq / nop / nop", 5),
         ("banz over, *ar1", 4),
         ("banz over, *ar7", 2),
         ("call inner / b over / inner: ret", 4 + 5 + 4),
         ("calld inner / nop / nop / b over / inner: retd / nop / nop", 4 + 5 + 4),
-        ("xc 2, aneq / dst a, *ar3 / nop", 3),
+        ("xc 2, bneq / dst a, *ar3 / nop", 3),
         ("stm #9, brc / rptb over-1 / nop / nop", 2 + 4 + 20),
         ("rpt #9 / mac *ar3+, *ar4+, a", 1 + 10),
         ("rptz a, #9 / add #1, a", 2 + 11),
@@ -99,15 +104,15 @@ LOOP = "rptb over-1 / "
         ("stlm a, ar1 / mvdk *ar4, ar2", "mar *ar2+", 1, "an auxiliary register"),
         ("stlm a, ar1 / mvdk *(200h), ar2", "mar *ar2+", 0, ""),
         ("stlm a, ar1 / popm bk / stm #1, ar2", "mar *ar2+", 1, "an auxiliary register"),
-        ("stm #5, bk", "mar *ar3+%", 1, "BK"),
-        ("stlm a, bk", "mar *ar3+%", 3, "BK"),
+        ("stm #5, bk", "mar *ar3-%", 1, "BK"),
+        ("ld #5, a / stlm a, bk", "mar *ar3-%", 3, "BK"),
         (CPL + "frame -2", "ld *sp(1), a", 1, "SP"),
         (CPL + "pshm ar1", "ld *sp(1), a", 1, "SP"),
         (CPL + "stm #2000h, sp", "ld *sp(1), a", 1, "SP"),
         (CPL + "ld #2000h, a / stlm a, sp", "ld *sp(1), a", 3, "SP"),
         ("ld #2000h, a / stlm a, sp", "pshm ar1", 2, "SP"),
         ("exp a", "norm a", 1, "T"),
-        ("stlm a, t", "ld *ar3, ts, a", 1, "T"),
+        ("ld #3, a / stlm a, t", "ld *ar3, ts, a", 1, "T"),
         ("stlm a, t", "mpy *ar3, a", 0, ""),
         ("ld *ar3, t", "norm a", 0, ""),
         ("ssbx cmpt", "mar *ar3+", 3, "ARP or CMPT"),
@@ -115,29 +120,68 @@ LOOP = "rptb over-1 / "
         ("ld #64, a / stlm a, st0", "ld 1, a", 3, "DP"),
         ("ld #64, dp", "ld 1, a", 0, ""),
         ("ssbx cpl", "ld *sp(1), a", 3, "CPL"),
-        ("rsbx sxm", "ld *ar3, a", 1, "SXM"),
+        ("mar *ar3+ / rsbx sxm", "ld *ar3, a", 1, "SXM"),
         ("rsbx sxm", "ld *ar3(1), a", 0, ""),
         ("ssbx sxm", "ld *ar3, a", 0, ""),
         ("orm #1, *(st1)", "sth a, asm, *ar3", 1, "ASM"),
         ("ld #1, asm", "sth a, asm, *ar3", 0, ""),
-        ("stlm a, brc", LOOP + "nop", 1, "BRC"),
+        ("ld #2, a / stlm a, brc", LOOP + "nop", 1, "BRC"),
         ("orm #40h, *(st1)", LOOP + "nop", 1, "ST1"),
         (LOOP + "stm #0, brc", "nop", 5, "BRC or BRAF"),
         (LOOP + "srccd *ar3, aeq", "nop", 2, "BRC or BRAF"),
         ("stm #0a0h, pmst", "trap 8", 2, "IPTR"),
         ("orm #8, *(pmst)", "ld *ar6, a", 3, "DROM"),
-        ("add *ar3, a", "pshm al", 1, "accumulator A"),
-        ("ld *ar3, -1, b", "pshm bh", 1, "accumulator B"),
+        ("add *ar3(1), b / ld #1, a", "pshm al", 1, "accumulator A"),
+        ("mar *ar3+ / ld *ar3, -1, b", "pshm bh", 1, "accumulator B"),
         ("mac #3, a", "pshm al", 0, ""),
         ("add *ar3, a", "ld *(al), asm", 0, ""),
     ],
 )
 def test_latency(run, writer, user, latency, what):
-    setup = "st #0f4f0h, *(0a0h) / "  # an ESTOP for the trap
-    assert run(" / ".join([setup + writer, *["nop"] * latency, user])) > latency
+    assert run(" / ".join([writer, *["nop"] * latency, user])) > latency
     if latency:
         with pytest.raises(SimulationError, match=f"pipeline hazard: .* uses {what} too soon after `"):
-            run(" / ".join([setup + writer, *["nop"] * (latency - 1), user]))
+            run(" / ".join([writer, *["nop"] * (latency - 1), user]))
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "rsbx sxm / ld #300, a",
+        "rsbx sxm / ld *ar3, a",
+        "ldm ar3, a / stlm a, ar3 / ld *ar3, a",
+        "stm #5, bk / mar *ar3+%",
+        "ld #64, a / stlm a, t / ld *ar3, ts, a",
+        "add #0, a / ld #1, 16, b / add b, a / pshm al",
+        "stlm b, brc / " + LOOP + "nop",
+    ],
+)
+def test_an_old_value_that_makes_no_difference_is_no_hazard(run, code):
+    assert run(code)
+
+
+@pytest.mark.parametrize(
+    ("code", "register", "value"),
+    [
+        ("rsbx sxm / ld #-2, a", "a", -2),
+        ("rsbx sxm / nop / ssbx sxm / ld #-2, a", "a", 0xFFFE),
+        ("st #7, *(2000h) / stm #2000h, ar3 / ld #2100h, b / stlm b, ar3 / ld *ar3, a", "a", 7),
+        ("stm #5, ar3 / ld #5, a / stlm a, ar3 / mar *ar3+", "ar3", 5),
+        ("ld #1, a / stm #2, t / exp a / norm a", "a", 4),
+        ("ld #1, a / nop / ld #2, a / ldm al, b", "b", 1),
+    ],
+)
+def test_a_lenient_run_goes_on_with_the_old_value_and_warns(assembled, code, register, value):
+    machine = Machine(C5402, read_program(assembled(f"{code} / estop")), strict=False)
+    machine.run()
+    assert machine[register] == value
+    assert [warning.partition(":")[0] for warning in machine.warnings] == ["pipeline hazard"]
+
+
+def test_data_off_the_chip_overwrites_code_off_the_chip(run):
+    with pytest.raises(SimulationError, match="at 0x4003 in _main was stored as data"):
+        run("st #0f495h, *(0c003h)", origin=0x4000)
+    assert run("st #0f495h, *(0c003h)", origin=0xC000)
 
 
 @pytest.mark.parametrize(
@@ -153,6 +197,9 @@ def test_latency(run, writer, user, latency, what):
         (".word 0e7f0h", "MVMM moves only"),
         (".word 0f8ffh, 0", "only program pages 0 to 3"),
         ("stm #-17, t / norm a", "from -16 to 31"),
+        ("b 7fh", "ran wild: it has no code at 0x7f"),
+        ("st #0f4f0h, *(900h) / b 900h", "ran wild: `estop` at 0x900.* was stored as data"),
+        ("st #0f495h, *(over) / nop", "ran wild: `nop` at 0x104 in _main was stored as data"),
     ],
 )
 def test_a_fault_is_explained(run, code, message):
