@@ -48,6 +48,7 @@ RIDGE = 2e-4
 LEAST_SCALE = 0.3  # of impostors' standard deviation, so that the ridge also holds a term that the sites seldom show
 SIGNS = "held_out", "pauses", "perturbed"  # the terms that tell of a rare fault
 USUAL = 0.9  # the quantile of each, at the common sites, beyond which it is an excess
+STRICT_IN_ECHO = ("neural",)  # under the others, so many people are missed there already that no more can be spared
 
 ZEROS = Terms._make([0] * len(Terms._fields))
 RIDGES = Terms._make([RIDGE] * len(ZEROS))._replace(std=0, lead=0)
@@ -62,6 +63,7 @@ class Trials(NamedTuple):
     impostors: Array
     own: Array
     rare: bool = False  # whether the site's fault is one that only the excesses need serve
+    corpus: str = ""
 
 
 def without_people_set_aside(name: str, work: Path) -> Arrays:
@@ -92,7 +94,7 @@ def trials_at(sites: Sites, systems: Sequence[System], number: int) -> list[list
 
     @cache
     def heard(rate: int, n: int, part: int) -> list[Words]:
-        return [recordings.read(samples, rate, RATE) for samples in people[n][part]]
+        return [recordings.read(x, rate, RATE) for x in (people[n].enrolment, people[n].attempts)[part]]
 
     @cache
     def is_valid(n: int) -> bool:
@@ -125,7 +127,7 @@ def trials_at(sites: Sites, systems: Sequence[System], number: int) -> list[list
             impostors = ~np.isin(who, list(members) if system.matcher.joint_limit else n)
             with suppress(Vox54Error):  # whoever would be refused is left out
                 terms = terms_of(system, n, trained[column].parameters, segments)
-                found.append(Trials(terms, scores[impostors, column], scores[who == n, column], rare))
+                found.append(Trials(terms, scores[impostors, column], scores[who == n, column], rare, people[n].corpus))
         return [trials for trials in found if len(trials.impostors)]
 
     return [under(system) for system in systems]
@@ -147,6 +149,23 @@ def fit(trials: Sequence[Trials]) -> Array:
 
     std = nnls(terms[:, :2], np.array([rise.std() for rise in rises]))[0]
     return np.array([ZEROS._replace(std=std[0], lead=std[1]), height, *weights[:, None] * excesses], np.float32)
+
+
+def stricter_in_echo(trials: Sequence[Trials], margins: Array) -> Array:
+    """The margins, with the weight of strong echo raised until the rate holds there for each corpus on its own."""
+    echoing, weights = [t for t in trials if t.terms.strong_echo and not t.rare], []
+    for corpus in {t.corpus for t in echoing}:
+        some = [t for t in echoing if t.corpus == corpus]
+        left = [t.impostors - _threshold(t.terms, margins) for t in some]
+        weights.append(_quantile_regression(np.array([[t.terms.strong_echo] for t in some]), left, [0], [RIDGE])[0])
+    raised = margins.copy()
+    raised[1] += ZEROS._replace(strong_echo=max(weights))
+    return raised
+
+
+def _threshold(terms: Terms, margins: Array) -> float:
+    mean, std = with_margins(terms, margins)
+    return mean + std * UNHEARD_QUANTILE
 
 
 def _quantile_regression(
@@ -171,9 +190,8 @@ def _quantile_regression(
 def error_rates(trials: Sequence[Trials], margins: Array) -> str:
     """The false accepts and misses of these trials, with one person enrolled."""
     rates = []
-    for terms, impostors, own, _ in trials:
-        mean, std = with_margins(terms, margins)
-        threshold = mean + std * UNHEARD_QUANTILE
+    for terms, impostors, own, *_ in trials:
+        threshold = _threshold(terms, margins)
         rates.append((np.mean(impostors > threshold), np.mean(own <= threshold) if len(own) else 1))
     return error_pair(*100 * np.mean(np.array(rates), 0))
 
@@ -196,7 +214,10 @@ def main(words: Path, names: Sequence[str], work: Path) -> None:
         served = [name for name in names if phrase or not needs_phrase(name)]
         systems = [System(read_recipe(name, {"phrase": phrase}), backgrounds[name]) for name in served]
         for system, trials in zip(systems, run_trials(sites, systems) if systems else [], strict=True):
-            _keep(system.recipe, margins := fit(trials))
+            margins = fit(trials)
+            if system.recipe.name in STRICT_IN_ECHO and not phrase:
+                margins = stricter_in_echo(trials, margins)
+            _keep(system.recipe, margins)
             click.echo(f"{system.recipe.name}{', phrase' * phrase}: {error_rates(trials, margins)}")
 
 

@@ -31,6 +31,7 @@ class Person(NamedTuple):
 
     enrolment: list[Words]
     attempts: list[Words]
+    corpus: str = ""
 
 
 def fault_at(site: int) -> str | None:
@@ -82,19 +83,20 @@ class Sites:
             return to_words(faulty * (LEVEL / faulty.std()))
 
         return [
-            Person([recorded(x) for x in enrolment if n in members], [recorded(x) for x in attempts])
-            for n, (enrolment, attempts) in enumerate(people)
+            Person([recorded(x) for x in enrolment if n in members], [recorded(x) for x in attempts], corpus)
+            for n, (enrolment, attempts, corpus) in enumerate(people)
         ]
 
     def _speaking_freely(self, rng: np.random.Generator) -> list[Person]:
         """They are of one corpus, since people at one door tend to share a language and an accent."""
-        corpora, people = list(self.speech.values()), []
-        sizes = np.array([len(corpus) for corpus in corpora])
-        for samples in corpora[rng.choice(len(corpora), p=sizes / sizes.sum())]:
+        sizes, people = np.array([len(corpus) for corpus in self.speech.values()]), []
+        corpus = list(self.speech)[rng.choice(len(sizes), p=sizes / sizes.sum())]
+        for samples in self.speech[corpus]:
             attempts, rest = np.split(samples, [ATTEMPTS * ATTEMPT_SECONDS * RATE])
             rest = rest[-rng.choice([1, 2, 4, 4]) * RECORDING_SECONDS * RATE :]
             count = round(len(rest) / RATE / RECORDING_SECONDS) * (len(rest) >= LEAST_SECONDS * RATE)
-            people.append(Person(np.array_split(rest, count) if count else [], np.array_split(attempts, ATTEMPTS)))
+            enrolment = np.array_split(rest, count) if count else []
+            people.append(Person(enrolment, np.array_split(attempts, ATTEMPTS), corpus))
         return people
 
     def _saying_a_phrase(self, rng: np.random.Generator) -> list[Person]:

@@ -42,7 +42,7 @@ FALSE_ACCEPTS = {
     "dtw": (1.0,),
 }
 MISSES = {
-    "neural": (5, 32, 21, 17),
+    "neural": (5, 32, 22, 17),
     "vq": (11, 68, 36, 13),
     "gmm": (13, 13),
     "lpcc-vq": (12, 21),
@@ -58,8 +58,8 @@ MEASURED = {"equal_error_rate": EQUAL_ERRORS, "false_accept_rate": FALSE_ACCEPTS
 
 # False accepts and misses on each of ONE_MICROPHONE, by the recipe, the people enrolled and the site voices.
 FEW_ENROLLED = {
-    ("neural", 1, 0): ((0.2, 12), (0.3, 14), (0.7, 13), (3.5, 16)),
-    ("neural", 5, 0): ((0.9, 8), (1.1, 10), (1.5, 10), (2.8, 17)),
+    ("neural", 1, 0): ((0.2, 12), (0.3, 14), (0.7, 13), (1.7, 23)),
+    ("neural", 5, 0): ((0.9, 8), (1.1, 10), (1.5, 10), (2.1, 22)),
     ("vq", 1, 0): ((0.2, 24), (0.3, 26), (0.2, 36), (1.5, 37)),
     ("vq", 5, 0): ((0.6, 17), (0.8, 19), (0.6, 25), (1.6, 35)),
     ("vq", 5, 10): ((0.4, 17), (0.5, 19), (0.5, 25), (1.0, 41)),
