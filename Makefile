@@ -1,7 +1,8 @@
 # Every target makes the environment that it needs, in .venv.
 PYTHON ?= python3
 BIN = $(CURDIR)/.venv/bin
-NATIVE = pyproject.toml setup.py $(wildcard fixedpoint/*.h dsp/*.c dsp/*/*.[ch] dsp/c54x/simulator/*.[ch] bindings/*.[ch] bindings/*.py)
+CORE = $(wildcard dsp/*.c $(patsubst %,dsp/%/*.c,frontend kernels matchers link))
+NATIVE = pyproject.toml setup.py $(CORE) $(wildcard fixedpoint/*.h dsp/*/*.h dsp/c54x/simulator/*.[ch] bindings/*.[ch] bindings/*.py)
 # glibc would hand each large array back to the system, and NumPy would then pay to map it again.
 KEEP_FREED = MALLOC_TRIM_THRESHOLD_=500000000 MALLOC_MMAP_THRESHOLD_=32000000
 WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Werror -O2 -Ifixedpoint -Idsp -Idsp/include -c -o /dev/null
@@ -23,7 +24,7 @@ lint: .venv/has-lint
 	"$(BIN)/lint-imports" --no-cache --no-logo
 	"$(BIN)/mypy"
 	"$(BIN)/mypy" --platform win32 --cache-dir .mypy_cache/win32 host
-	for file in dsp/*.c dsp/*/*.c; do $(CC) -std=c89 -pedantic-errors $(WARNINGS) $$file || exit; done
+	for file in $(CORE); do $(CC) -std=c89 -pedantic-errors $(WARNINGS) $$file || exit; done
 	for file in bindings/*.c dsp/c54x/simulator/c54x.c; do $(CC) -std=c11 -pedantic-errors $(WARNINGS) $$file || exit; done
 
 findings: .venv/has-vox54
@@ -46,6 +47,9 @@ link: .venv/has-vox54
 
 c54x: .venv/has-vox54
 	"$(BIN)/python" -m tools.figures.chip
+
+arm: .venv/has-bench
+	"$(BIN)/python" -m tools.benchmarks.arm
 
 compatibility: .venv/has-vox54
 	"$(BIN)/python" -m tools.figures.compatibility
@@ -79,4 +83,4 @@ images: binutils
 	"$(BIN)/pip" install --quiet --editable ".[$*]"
 	touch $@
 
-.PHONY: demo door test lint error-rates hard-sites findings card compatibility bench link c54x background margins cohort neural binutils images
+.PHONY: demo door test lint error-rates hard-sites findings card compatibility bench link c54x arm background margins cohort neural binutils images

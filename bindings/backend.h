@@ -55,8 +55,8 @@ typedef struct {
     vox54_door_status (*attempt)(vox54_session *, const vox54_setup *, const char *name);
     int (*is_model)(const vox54_setup *); /* whether its words and longs, which fill their room, are one */
 
-    /* Each returns how many samples it made. The resampler works in place. */
-    size_t (*resample)(const vox54_filter *, fx_word *samples, size_t count);
+    /* Each returns how many samples it made. `out` has room for twice `count`. */
+    size_t (*resample)(const vox54_filter *, const fx_word *samples, size_t count, fx_word *out);
     size_t (*test_signal)(fx_word *samples, size_t room);
 
     /* Exact for any words. It works out the codebook's squared lengths, in `room` for them. Returns the sum of the

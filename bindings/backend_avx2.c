@@ -3,7 +3,7 @@
 #ifdef VOX54_X86
 #ifdef __clang__
 #pragma clang attribute push(__attribute__((target("avx2"))), apply_to = function)
-#else
+#elif defined(__GNUC__)
 #pragma GCC target("avx2")
 #pragma GCC optimize("no-tree-pre") /* which would copy every running sum in every loop */
 #endif

@@ -1,6 +1,6 @@
 #include "cpu.h"
 
-#ifdef VOX54_X86
+#ifdef VOX54_AVX512
 #ifdef __clang__
 #pragma clang attribute push(__attribute__((target("avx512f,avx512bw,avx512cd"))), apply_to = function)
 #else

@@ -157,16 +157,17 @@ static int is_model(const vox54_setup *setup)
     return vox54_load_model(&loaded, setup, setup->word_room, setup->long_room);
 }
 
-static size_t resample(const vox54_filter *filter, fx_word *samples, size_t count)
+static size_t resample(const vox54_filter *filter, const fx_word *samples, size_t count, fx_word *out)
 {
     vox54_resampler resampler;
     size_t made = 0;
 
     vox54_start_resampler(&resampler, filter, &(vox54_recipe){.rate = filter->to_rate}, filter->from_rate);
     for (size_t done = 0; done < count; done += CHUNK) {
-        size_t some = (size_t)vox54_resample(&resampler, samples + done, at_most(count - done, CHUNK));
-        memmove(samples + made, samples + done, some * sizeof *samples);
-        made += some;
+        int some = at_most(count - done, CHUNK);
+
+        memcpy(out + made, samples + done, (size_t)some * sizeof *samples);
+        made += (size_t)vox54_resample(&resampler, out + made, some);
     }
     return made;
 }

@@ -1,6 +1,16 @@
 /* The block diagram: samples -> tone removal -> cepstra, predictors -> VAD -> feature vectors -> accumulators. */
 #include "vox54_stages.h"
 
+static int has_the_sizes_of_this_build(const vox54_recipe *recipe)
+{
+    const vox54_analysis *analysis = &recipe->analysis;
+
+    return analysis->frame == VOX54_SIZE(analysis->frame, VOX54_MAX_FRAME) &&
+           analysis->fft == VOX54_SIZE(analysis->fft, VOX54_MAX_FFT) &&
+           analysis->bands == VOX54_SIZE(analysis->bands, VOX54_MAX_BANDS) &&
+           recipe->layout.width == VOX54_SIZE(recipe->layout.width, VOX54_WIDTH);
+}
+
 static int fits_this_build(const vox54_recipe *recipe)
 {
     const vox54_analysis *analysis = &recipe->analysis;
@@ -34,7 +44,7 @@ VOX54_API int vox54_start(vox54_verifier *verifier, const vox54_recipe *recipe, 
     int c;
 
     verifier->recipe = 0;
-    if (!fits_this_build(recipe))
+    if (!fits_this_build(recipe) || !has_the_sizes_of_this_build(recipe))
         return 0;
     for (c = 0; c < claim_count; c++)
         if (claims[c].model->fingerprint != recipe->fingerprint)

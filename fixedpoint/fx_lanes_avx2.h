@@ -41,7 +41,11 @@ FX_INLINE void fx_gather(fx_pairs *out, int count, const fx_word *first_row, int
 
 FX_INLINE fx_longs fx_load(const fx_long *in) { return _mm256_loadu_si256((const void *)in); }
 FX_INLINE void fx_store(fx_long *out, fx_longs a) { _mm256_storeu_si256((void *)out, a); }
-FX_INLINE fx_pairs fx_byte_pairs(const fx_word *in) { return _mm256_cvtepi8_epi16(_mm_loadu_si128((const void *)in)); }
+
+FX_INLINE fx_pairs fx_byte_pairs(const fx_word *in, int n)
+{
+    return _mm256_cvtepi8_epi16(_mm_loadu_si128((const void *)(in + n * FX_LANES)));
+}
 
 FX_INLINE void fx_store_words(fx_word *out, fx_longs a)
 {
@@ -54,10 +58,13 @@ FX_INLINE fx_longs fx_and(fx_longs a, fx_longs b) { return _mm256_and_si256(a, b
 FX_INLINE fx_longs fx_abs(fx_longs a) { return _mm256_abs_epi32(a); }
 FX_INLINE fx_longs fx_min(fx_longs a, fx_longs b) { return _mm256_min_epi32(a, b); }
 FX_INLINE fx_longs fx_max(fx_longs a, fx_longs b) { return _mm256_max_epi32(a, b); }
-FX_INLINE fx_longs fx_left(fx_longs a, fx_longs shift) { return _mm256_sllv_epi32(a, shift); }
-FX_INLINE fx_longs fx_right(fx_longs a, fx_longs shift) { return _mm256_srav_epi32(a, shift); }
+FX_INLINE fx_longs fx_left(fx_longs a, int shift) { return _mm256_slli_epi32(a, shift); }
+FX_INLINE fx_longs fx_right(fx_longs a, int shift) { return _mm256_srai_epi32(a, shift); }
+FX_INLINE fx_longs fx_left_by(fx_longs a, fx_longs shift) { return _mm256_sllv_epi32(a, shift); }
+FX_INLINE fx_longs fx_right_by(fx_longs a, fx_longs shift) { return _mm256_srav_epi32(a, shift); }
 FX_INLINE fx_longs fx_mul(fx_longs a, fx_longs b) { return _mm256_madd_epi16(a, fx_and(b, fx_all(0xFFFF))); }
 FX_INLINE fx_longs fx_dot(fx_pairs a, fx_pairs b) { return _mm256_madd_epi16(a, b); }
+FX_INLINE fx_longs fx_add_dot(fx_longs sum, fx_pairs a, fx_pairs b) { return fx_add(sum, fx_dot(a, b)); }
 FX_INLINE fx_pairs fx_times_minus_two(fx_pairs a) { return _mm256_mullo_epi16(a, _mm256_set1_epi16(-2)); }
 
 FX_INLINE fx_longs fx_if_less(fx_longs a, fx_longs b, fx_longs yes, fx_longs no)
@@ -77,7 +84,7 @@ FX_INLINE fx_pairs fx_low_words(fx_longs a, fx_longs b)
     return _mm256_blend_epi16(a, _mm256_slli_epi32(b, 16), 0xAA);
 }
 
-FX_INLINE fx_pairs fx_high_words(fx_longs a, fx_longs b)
+FX_INLINE fx_pairs fx_upper_words(fx_longs a, fx_longs b)
 {
-    return _mm256_blend_epi16(_mm256_srli_epi32(fx_add(a, fx_all(0x8000)), 16), fx_add(b, fx_all(0x8000)), 0xAA);
+    return _mm256_blend_epi16(_mm256_srli_epi32(a, 16), b, 0xAA);
 }

@@ -44,11 +44,11 @@ FX_INLINE void fx_gather(fx_pairs *out, int count, const fx_word *first_row, int
 
 FX_INLINE fx_longs fx_load(const fx_long *in) { return _mm512_loadu_si512(in); }
 FX_INLINE void fx_store(fx_long *out, fx_longs a) { _mm512_storeu_si512(out, a); }
-FX_INLINE void fx_store_words(fx_word *out, fx_longs a) { _mm256_storeu_si256((void *)out, _mm512_cvtepi32_epi16(a)); }
+FX_INLINE void fx_store_words(fx_word *out, fx_longs a) { _mm256_storeu_si256((void *)out, _mm512_cvtsepi32_epi16(a)); }
 
-FX_INLINE fx_pairs fx_byte_pairs(const fx_word *in)
+FX_INLINE fx_pairs fx_byte_pairs(const fx_word *in, int n)
 {
-    return _mm512_cvtepi8_epi16(_mm256_loadu_si256((const void *)in));
+    return _mm512_cvtepi8_epi16(_mm256_loadu_si256((const void *)(in + n * FX_LANES)));
 }
 
 FX_INLINE fx_longs fx_add(fx_longs a, fx_longs b) { return _mm512_add_epi32(a, b); }
@@ -57,11 +57,14 @@ FX_INLINE fx_longs fx_and(fx_longs a, fx_longs b) { return _mm512_and_si512(a, b
 FX_INLINE fx_longs fx_abs(fx_longs a) { return _mm512_abs_epi32(a); }
 FX_INLINE fx_longs fx_min(fx_longs a, fx_longs b) { return _mm512_min_epi32(a, b); }
 FX_INLINE fx_longs fx_max(fx_longs a, fx_longs b) { return _mm512_max_epi32(a, b); }
-FX_INLINE fx_longs fx_left(fx_longs a, fx_longs shift) { return _mm512_sllv_epi32(a, shift); }
-FX_INLINE fx_longs fx_right(fx_longs a, fx_longs shift) { return _mm512_srav_epi32(a, shift); }
+FX_INLINE fx_longs fx_left(fx_longs a, int shift) { return _mm512_slli_epi32(a, (unsigned)shift); }
+FX_INLINE fx_longs fx_right(fx_longs a, int shift) { return _mm512_srai_epi32(a, (unsigned)shift); }
+FX_INLINE fx_longs fx_left_by(fx_longs a, fx_longs shift) { return _mm512_sllv_epi32(a, shift); }
+FX_INLINE fx_longs fx_right_by(fx_longs a, fx_longs shift) { return _mm512_srav_epi32(a, shift); }
 FX_INLINE fx_longs fx_norm(fx_longs a) { return fx_sub(_mm512_lzcnt_epi32(a), fx_all(1)); }
 FX_INLINE fx_longs fx_mul(fx_longs a, fx_longs b) { return _mm512_madd_epi16(a, fx_and(b, fx_all(0xFFFF))); }
 FX_INLINE fx_longs fx_dot(fx_pairs a, fx_pairs b) { return _mm512_madd_epi16(a, b); }
+FX_INLINE fx_longs fx_add_dot(fx_longs sum, fx_pairs a, fx_pairs b) { return fx_add(sum, fx_dot(a, b)); }
 FX_INLINE fx_pairs fx_times_minus_two(fx_pairs a) { return _mm512_mullo_epi16(a, _mm512_set1_epi16(-2)); }
 
 FX_INLINE fx_longs fx_if_less(fx_longs a, fx_longs b, fx_longs yes, fx_longs no)
@@ -74,8 +77,7 @@ FX_INLINE fx_pairs fx_low_words(fx_longs a, fx_longs b)
     return _mm512_mask_blend_epi16(FX_SECOND_WORDS, a, _mm512_slli_epi32(b, 16));
 }
 
-FX_INLINE fx_pairs fx_high_words(fx_longs a, fx_longs b)
+FX_INLINE fx_pairs fx_upper_words(fx_longs a, fx_longs b)
 {
-    __m512i first = _mm512_srli_epi32(fx_add(a, fx_all(0x8000)), 16);
-    return _mm512_mask_blend_epi16(FX_SECOND_WORDS, first, fx_add(b, fx_all(0x8000)));
+    return _mm512_mask_blend_epi16(FX_SECOND_WORDS, _mm512_srli_epi32(a, 16), b);
 }

@@ -12,7 +12,11 @@ FX_INLINE fx_long fx_magnitude(fx_long a) { return a < 0 ? -a : a; }
 FX_INLINE fx_long fx_limit(fx_long a, fx_long limit) { return fx_greater(-limit, fx_lesser(a, limit)); }
 
 /* a, held within the range of a word. */
+#ifdef FX_ARM_DSP
+FX_INLINE fx_word fx_saturate(fx_long a) { return (fx_word)__builtin_arm_ssat(a, 16); }
+#else
 FX_INLINE fx_word fx_saturate(fx_long a) { return (fx_word)fx_greater(FX_WORD_MIN, fx_lesser(a, FX_WORD_MAX)); }
+#endif
 
 /* a - b, likewise. Of TI's intrinsics, vox54 uses only those whose meaning the compiler's own output confirms. */
 #ifdef _TMS320C5XX
@@ -23,6 +27,42 @@ FX_INLINE fx_word fx_difference(fx_word a, fx_word b) { return fx_saturate((fx_l
 
 /* a / 2^shift, for shift >= 1. Halves round up. The caller leaves room for adding the half. */
 FX_INLINE fx_long fx_round(fx_long a, int shift) { return (a + ((fx_long)1 << (shift - 1))) >> shift; }
+
+/* sum + a[0] b[0] + a[1] b[1]. */
+#ifdef FX_ARM_DSP
+FX_INLINE fx_long fx_both_words(const fx_word *two)
+{
+    fx_long both;
+    __builtin_memcpy(&both, two, sizeof both);
+    return both;
+}
+
+FX_INLINE fx_long fx_add_products(fx_long sum, const fx_word *a, const fx_word *b)
+{
+    return __smlad(fx_both_words(a), fx_both_words(b), sum);
+}
+#else
+FX_INLINE fx_long fx_add_products(fx_long sum, const fx_word *a, const fx_word *b)
+{
+    return sum + (fx_long)a[0] * b[0] + (fx_long)a[1] * b[1];
+}
+#endif
+
+/* The two may overlap, if `to` comes first. */
+FX_INLINE void fx_copy_forwards(fx_word *to, const fx_word *from, int count)
+{
+    int n = 0;
+
+#ifdef FX_ARM_DSP
+    FX_UNROLLED(8)
+    for (; n < count - 1; n += 2) {
+        fx_long both = fx_both_words(from + n);
+        __builtin_memcpy(to + n, &both, sizeof both);
+    }
+#endif
+    for (; n < count; n++)
+        to[n] = from[n];
+}
 
 /* The signed bytes of a word that packs two. */
 FX_INLINE fx_word fx_high_byte(fx_word a) { return (fx_word)(a >> 8); }

@@ -17,7 +17,7 @@ VOX54_API void vox54_cepstrum(const vox54_analysis *analysis, const fx_longs *lo
     fx_longs strongest = logs_q10[0], floor = fx_all(analysis->floor_q10);
     fx_pairs relative_q10[(VOX54_MAX_BANDS + 1) / 2];
     fx_long lanes[FX_LANES];
-    int bands = analysis->bands, band, k, lane;
+    int bands = VOX54_SIZE(analysis->bands, VOX54_MAX_BANDS), band, k, lane;
 
     for (band = 1; band < bands; band++)
         strongest = fx_max(strongest, logs_q10[band]);
@@ -28,8 +28,9 @@ VOX54_API void vox54_cepstrum(const vox54_analysis *analysis, const fx_longs *lo
 
     for (k = 0; k < analysis->cepstra; k++) {
         fx_longs sum_q24 = fx_all(0);
+        FX_UNROLLED(32)
         for (band = 0; band < bands; band += 2, dct_q14 += 2)
-            sum_q24 = fx_add(sum_q24, fx_dot(relative_q10[band / 2], fx_all_pairs(dct_q14)));
+            sum_q24 = fx_add_dot(sum_q24, relative_q10[band / 2], fx_all_pairs(dct_q14));
         fx_store(lanes, fx_max(fx_min(fx_round_right(sum_q24, 15), fx_all(FX_WORD_MAX)), fx_all(FX_WORD_MIN)));
         for (lane = 0; lane < FX_LANES; lane++)
             frames[lane].values[k] = (fx_word)lanes[lane];

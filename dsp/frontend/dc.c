@@ -24,6 +24,7 @@ VOX54_API void vox54_remove_dc(vox54_dc *dc, fx_word *samples, int count)
         fx_long sum = 0;
         int some = (int)fx_lesser(count, VOX54_DC_BLOCK - dc->filled), n;
 
+        FX_UNROLLED(8)
         for (n = 0; n < some; n++) {
             sum += samples[n];
             samples[n] = fx_difference(samples[n], offset);

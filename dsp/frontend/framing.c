@@ -8,13 +8,6 @@ VOX54_API void vox54_start_framer(vox54_framer *framer)
     framer->ready = 0;
 }
 
-static void copy_forwards(fx_word *to, const fx_word *from, int count)
-{
-    int n;
-    for (n = 0; n < count; n++)
-        to[n] = from[n];
-}
-
 /* Drops the frames that were ready, then appends samples for up to FX_LANES more. Returns how many it took. */
 VOX54_API int vox54_fill_frames(vox54_framer *framer, const vox54_analysis *analysis, const fx_word *samples, int count)
 {
@@ -23,8 +16,8 @@ VOX54_API int vox54_fill_frames(vox54_framer *framer, const vox54_analysis *anal
     int taken = (int)fx_lesser(count, 1 + analysis->frame + (FX_LANES - 1) * analysis->hop - kept);
 
     if (used > 0)
-        copy_forwards(framer->samples, framer->samples + used, kept);
-    copy_forwards(framer->samples + kept, samples, taken);
+        fx_copy_forwards(framer->samples, framer->samples + used, kept);
+    fx_copy_forwards(framer->samples + kept, samples, taken);
     framer->filled = kept + taken;
     framer->ready = framer->filled > analysis->frame ? (framer->filled - 1 - analysis->frame) / analysis->hop + 1 : 0;
     return taken;

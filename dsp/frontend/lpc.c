@@ -26,12 +26,12 @@ static void autocorrelate(const fx_longs *windowed, int frame, int order, fx_pai
     for (n = 0; n < frame; n++)
         pairs[n] = fx_words(windowed[n], n + 1 < frame ? windowed[n + 1] : fx_all(0));
     energy = correlation(pairs, frame, 0);
-    energy = fx_add(energy, fx_right(energy, fx_all(VOX54_LPC_NOISE_SHIFT)));
+    energy = fx_add(energy, fx_right(energy, VOX54_LPC_NOISE_SHIFT));
     up = fx_min(fx_norm(energy), fx_all(30));
 
-    lags[0] = fx_left(energy, up);
+    lags[0] = fx_left_by(energy, up);
     for (lag = 1; lag <= order; lag++)
-        lags[lag] = fx_left(fx_max(fx_min(correlation(pairs, frame, lag), energy), fx_sub(fx_all(0), energy)), up);
+        lags[lag] = fx_left_by(fx_max(fx_min(correlation(pairs, frame, lag), energy), fx_sub(fx_all(0), energy)), up);
 }
 
 /* top / bottom in Q31, cut towards zero after VOX54_LPC_QUOTIENT_BITS. |top| < bottom <= 2^30. */
@@ -52,16 +52,16 @@ static fx_longs fraction_q31(fx_longs top, fx_longs bottom)
  * the error is set to zero and the model keeps the order that it has. Silence has order 0. */
 static void solve(const fx_longs *lags, int order, fx_longs *a_q25)
 {
-    fx_longs zero = fx_all(0), error = fx_right(lags[0], fx_all(1));
+    fx_longs zero = fx_all(0), error = fx_right(lags[0], 1);
     int m, j;
 
     for (m = 1; m <= order; m++) {
-        fx_longs missed = fx_right(lags[m], fx_all(6)), room = fx_right(error, fx_all(5)), reflection_q31;
+        fx_longs missed = fx_right(lags[m], 6), room = fx_right(error, 5), reflection_q31;
 
         for (j = 1; j < m; j++)
             missed = held(fx_sub(missed, fx_mul_q31(a_q25[j], lags[m - j])));
         error = fx_if_less(fx_abs(missed), room, error, zero);
-        missed = fx_left(fx_if_less(zero, error, missed, zero), fx_all(5));
+        missed = fx_left(fx_if_less(zero, error, missed, zero), 5);
         reflection_q31 = fraction_q31(missed, fx_max(error, fx_all(1)));
         error = fx_sub(error, fx_mul_q31(missed, reflection_q31));
 
@@ -70,7 +70,7 @@ static void solve(const fx_longs *lags, int order, fx_longs *a_q25)
             a_q25[j] = held(fx_sub(early, fx_mul_q31(late, reflection_q31)));
             a_q25[m - j] = held(fx_sub(late, fx_mul_q31(early, reflection_q31)));
         }
-        a_q25[m] = fx_right(reflection_q31, fx_all(6));
+        a_q25[m] = fx_right(reflection_q31, 6);
     }
 }
 
@@ -83,7 +83,7 @@ static void to_cepstrum(const fx_longs *a_q25, int order, fx_longs *c_q25)
         fx_longs sum_q19 = fx_mul_q31(a_q25[n], fx_all((fx_long)n << 25));
         for (k = 1; k < n; k++)
             sum_q19 = held(fx_add(sum_q19, fx_mul_q31(c_q25[k], a_q25[n - k])));
-        c_q25[n] = fx_left(fx_clamp(sum_q19, VOX54_LPC_WIDE_LIMIT >> 6), fx_all(6));
+        c_q25[n] = fx_left(fx_clamp(sum_q19, VOX54_LPC_WIDE_LIMIT >> 6), 6);
     }
     for (n = 2; n <= order; n++)
         c_q25[n] = fx_mul_q31(c_q25[n], fx_all(FX_LONG_MAX / n));

@@ -9,7 +9,7 @@ FX_INLINE fx_longs loss_q10(fx_longs rise_q10)
     fx_longs shortfall_q10 = fx_sub(fx_all(VOX54_MASK_CLEAR_Q10), rise_q10);
     fx_longs held_q10 = fx_max(fx_all(0), fx_min(shortfall_q10, fx_all(FX_WORD_MAX)));
 
-    return fx_min(fx_right(fx_mul(held_q10, fx_all(VOX54_MASK_SLOPE_Q3)), fx_all(3)), fx_all(VOX54_MASK_MOST_Q10));
+    return fx_min(fx_right(fx_mul(held_q10, fx_all(VOX54_MASK_SLOPE_Q3)), 3), fx_all(VOX54_MASK_MOST_Q10));
 }
 
 /* Changes the logs of the first `count` lanes, in order. Frames that are marked with a tone are left alone, and are no

@@ -7,20 +7,20 @@
 
 #define HALF_MASK 0x7FFF
 
-FX_INLINE fx_longs upper(fx_longs a) { return fx_right(a, fx_all(15)); }
+FX_INLINE fx_longs upper(fx_longs a) { return fx_right(a, 15); }
 FX_INLINE fx_longs lower(fx_longs a) { return fx_and(a, fx_all(HALF_MASK)); }
 
 /* log2(a * 2^exponent) in Q10. */
 FX_INLINE fx_longs scaled_log_q10(fx_longs a, fx_longs exponent)
 {
-    return fx_add(fx_log2_q10(a), fx_left(exponent, fx_all(10)));
+    return fx_add(fx_log2_q10(a), fx_left(exponent, 10));
 }
 
 /* The same of high * 2^15 + low, from its top 31 bits. */
 FX_INLINE fx_longs wide_log_q10(fx_longs high, fx_longs low, fx_longs exponent)
 {
     fx_longs up = fx_min(fx_norm(high), fx_all(15)), down = fx_sub(fx_all(15), up);
-    return scaled_log_q10(fx_add(fx_left(high, up), fx_right(low, down)), fx_add(exponent, down));
+    return scaled_log_q10(fx_add(fx_left_by(high, up), fx_right_by(low, down)), fx_add(exponent, down));
 }
 
 FX_INLINE fx_longs sum_log_q10(fx_longs sum, fx_longs exponent)
@@ -34,17 +34,18 @@ VOX54_API void vox54_log_mel(const vox54_analysis *analysis, const fx_longs *pow
 {
     const fx_word *weights = analysis->mel_weights, *span = analysis->mel_spans;
     fx_longs sum = fx_all(0), low_sum = sum;
-    int bands = analysis->bands, band, k;
+    int bands = VOX54_SIZE(analysis->bands, VOX54_MAX_BANDS), band;
 
     for (band = 0; band < bands; band++, span += 2) {
+        const fx_longs *bins = power + span[0], *end = bins + span[1];
         fx_longs high = fx_all(0), low = fx_all(0);
 
-        for (k = span[0]; k < span[0] + span[1]; k += 2, weights += 2) {
-            high = fx_add(high, fx_dot(fx_words(upper(power[k]), upper(power[k + 1])), fx_all_pairs(weights)));
-            low = fx_add(low, fx_dot(fx_words(lower(power[k]), lower(power[k + 1])), fx_all_pairs(weights)));
+        for (; bins != end; bins += 2, weights += 2) {
+            high = fx_add_dot(high, fx_words(upper(bins[0]), upper(bins[1])), fx_all_pairs(weights));
+            low = fx_add_dot(low, fx_words(lower(bins[0]), lower(bins[1])), fx_all_pairs(weights));
         }
         high = fx_add(high, upper(low));
-        sum = fx_add(sum, fx_right(high, fx_all(VOX54_MEL_SUM_SHIFT)));
+        sum = fx_add(sum, fx_right(high, VOX54_MEL_SUM_SHIFT));
         logs_q10[band] = wide_log_q10(high, lower(low), exponent);
         if (band < bands * VOX54_MEL_LOW_Q3 >> 3)
             low_sum = sum;

@@ -51,7 +51,7 @@ static fx_longs distances_to(const fx_longs *probes, const fx_word *sound)
 
     for (k = 0; k < SOUND; k++)
         sum = fx_add(sum, fx_abs(fx_sub(probes[k], fx_all(sound[k]))));
-    return fx_right(sum, fx_all(DISTANCE_SHIFT));
+    return fx_right(sum, DISTANCE_SHIFT);
 }
 
 /* Takes in the history of a scored frame. */

@@ -1,4 +1,4 @@
-/* A polyphase filter that takes the codec's rate down to the recipe's.
+/* A polyphase filter that takes the codec's rate to the recipe's.
  *
  * The table has a row of weights for each of `phases` places between two input samples, and one more for the next
  * sample. An output that falls between two rows is interpolated. The magnitudes in a row sum to less than 4, so no sum
@@ -26,10 +26,12 @@ static fx_word convolve(const vox54_resampler *resampler, int row)
 {
     int taps = resampler->filter->taps, n;
     const fx_word *weights_q14 = resampler->filter->weights_q14 + row * taps;
+    const fx_word *past = resampler->past + resampler->newest;
     fx_long sum_q14 = 0;
 
-    for (n = 0; n < taps; n++)
-        sum_q14 += (fx_long)weights_q14[n] * resampler->past[resampler->newest + n];
+    FX_UNROLLED(4)
+    for (n = 0; n < taps; n += 2)
+        sum_q14 = fx_add_products(sum_q14, weights_q14 + n, past + n);
     return fx_saturate(fx_round(sum_q14, 14));
 }
 
@@ -45,22 +47,23 @@ static fx_word next_output(const vox54_resampler *resampler)
 VOX54_API int vox54_resample(vox54_resampler *resampler, fx_word *samples, int count)
 {
     const vox54_filter *filter = resampler->filter;
+    fx_word *inputs = samples;
     int made = 0, n;
 
     if (!resampler->running || !filter)
         return resampler->running ? count : 0;
+    if (filter->to_rate > filter->from_rate) /* the outputs would overtake the inputs */
+        for (inputs += count, n = 0; n < count; n++)
+            inputs[n] = samples[n];
     for (n = 0; n < count; n++) {
         fx_long period_q16 = (fx_long)filter->phases << 16;
 
         /* Each sample is kept twice, so that the latest ones always lie in a row, newest first. */
         resampler->newest = (resampler->newest > 0 ? resampler->newest : filter->taps) - 1;
-        resampler->past[resampler->newest] = resampler->past[resampler->newest + filter->taps] = samples[n];
-        if (resampler->place_q16 < period_q16) {
+        resampler->past[resampler->newest] = resampler->past[resampler->newest + filter->taps] = inputs[n];
+        for (; resampler->place_q16 < period_q16; resampler->place_q16 += filter->step_q16)
             samples[made++] = next_output(resampler);
-            resampler->place_q16 += filter->step_q16 - period_q16;
-        } else {
-            resampler->place_q16 -= period_q16;
-        }
+        resampler->place_q16 -= period_q16;
     }
     return made;
 }

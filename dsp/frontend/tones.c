@@ -49,8 +49,8 @@ static void search_bins(const fx_longs *power, int fft, fx_longs *total, fx_long
     fx_longs high = fx_all(0), low = fx_all(0), most = fx_all(-1), bin = fx_all(FIRST_BIN);
     int k;
 
-    for (k = FIRST_BIN - 2; k <= fft / 2 - SPARE_BINS; k += 2) {
-        fx_longs upper = fx_right(power[k], fx_all(15));
+    for (k = FIRST_BIN - 2; k <= VOX54_SIZE(fft, VOX54_MAX_FFT) / 2 - SPARE_BINS; k += 2) {
+        fx_longs upper = fx_right(power[k], 15);
 
         high = fx_add(high, upper);
         low = fx_add(low, fx_and(power[k], fx_all(0x7FFF)));
@@ -59,7 +59,7 @@ static void search_bins(const fx_longs *power, int fft, fx_longs *total, fx_long
             most = fx_max(most, upper);
         }
     }
-    *total = fx_add(fx_left(high, fx_all(15 - SUM_SHIFT)), fx_right(low, fx_all(SUM_SHIFT)));
+    *total = fx_add(fx_left(high, 15 - SUM_SHIFT), fx_right(low, SUM_SHIFT));
     *strongest = bin;
 }
 

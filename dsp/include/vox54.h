@@ -34,6 +34,10 @@ typedef enum { VOX54_ACCEPT = 0, VOX54_REJECT = 1, VOX54_NO_SPEECH = 3 } vox54_v
 #include "vox54_portable.h"
 #endif
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* Begins an attempt. The recipe and claims must outlive it. Returns 0, and will accept nobody, if the recipe is
  * beyond this build or a model was made with another recipe. */
 VOX54_API int vox54_start(vox54_verifier *verifier, const vox54_recipe *recipe, vox54_claim *claims, int claim_count);
@@ -57,12 +61,17 @@ VOX54_API vox54_verdict vox54_decide(const vox54_verifier *verifier, const vox54
 VOX54_API int vox54_start_resampler(vox54_resampler *resampler, const vox54_filter *filter, const vox54_recipe *recipe,
                                     fx_long codec_rate);
 
-/* Works in place, on chunks of any size. Returns how many samples it made. */
+/* Works in place, on chunks of any size. Returns how many samples it made. Where the codec is slower than the recipe,
+ * `samples` needs room for twice `count`. */
 VOX54_API int vox54_resample(vox54_resampler *resampler, fx_word *samples, int count);
 
 /* A fixed synthetic signal, for comparing a build's scores with the PC's. Reading returns 0 at its end. */
 VOX54_API void vox54_start_test_signal(vox54_test_signal *signal);
 VOX54_API int vox54_read_test_signal(vox54_test_signal *signal, fx_word *samples, int most);
 VOX54_API void vox54_listen_to_test_signal(vox54_verifier *verifier);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

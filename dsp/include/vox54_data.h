@@ -167,11 +167,12 @@ typedef struct {
     const void *voice; /* the speaker model, in its matcher's own struct */
 } vox54_model;
 
-/* A resampling filter, from a codec's rate down to a recipe's. An export names its own vox54_bridge. */
+/* A resampling filter, from a codec's rate to a recipe's, which is at most twice that.
+ * An export names its own vox54_bridge. */
 typedef struct {
     fx_long from_rate, to_rate; /* Hz */
     fx_long step_q16;           /* from one output to the next, in rows */
-    fx_word phases, taps;
+    fx_word phases, taps;       /* the second is even */
     const fx_word *weights_q14; /* rows of `taps` */
 } vox54_filter;
 

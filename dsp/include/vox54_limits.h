@@ -8,6 +8,9 @@
 
 #define VOX54_LOADS_MODELS 1 /* from words and longs, as the PC and door units do */
 
+/* A size that the recipe gives. An export serves only its own, so there it is the constant, for quicker code. */
+#define VOX54_SIZE(given, constant) (given)
+
 #define VOX54_MAX_FRAME 1024
 #define VOX54_MAX_HOP 1024
 #define VOX54_MAX_FFT 1024
@@ -21,6 +24,6 @@
 #define VOX54_MAX_CELLS 512   /* of a claim's paths */
 #define VOX54_MAX_MEMORY 8832 /* words of a convolutional network's inputs */
 #define VOX54_MAX_EMBEDDING 192 /* values of its embedding */
-#define VOX54_MAX_TAPS 112
+#define VOX54_MAX_TAPS 432      /* of a resampling filter */
 
 #endif

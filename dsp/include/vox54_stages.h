@@ -89,7 +89,7 @@ FX_INLINE void vox54_gather_vectors(fx_pairs *pairs, const fx_word *vectors, int
     int j;
 
     for (j = 0; j < width / 2; j += FX_LANES)
-        fx_gather(pairs + j, (int)fx_lesser(FX_LANES, width / 2 - j), vectors + 2 * j, width, count);
+        fx_gather(pairs + j, fx_lanes_for(width / 2 - j), vectors + 2 * j, width, count);
 }
 
 FX_INLINE fx_longs vox54_squared_length(const fx_pairs *pairs, int width)
@@ -98,7 +98,7 @@ FX_INLINE fx_longs vox54_squared_length(const fx_pairs *pairs, int width)
     int j;
 
     for (j = 0; j < width / 2; j++)
-        sum = fx_add(sum, fx_dot(pairs[j], pairs[j]));
+        sum = fx_add_dot(sum, pairs[j], pairs[j]);
     return sum;
 }
 

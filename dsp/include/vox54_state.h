@@ -5,10 +5,11 @@
 #ifndef VOX54_STATE_H
 #define VOX54_STATE_H
 
+#include "vox54_limits.h" /* first, since it may choose a form of the operators */
+
 #include "fx_lanes.h"
 #include "vox54_constants.h"
 #include "vox54_data.h"
-#include "vox54_limits.h"
 
 /* One analysed frame. Levels are log2 of energy, plus a constant of the recipe. */
 typedef struct {

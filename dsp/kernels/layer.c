@@ -13,7 +13,7 @@ FX_INLINE void sums(const vox54_layer *layer, int first, int count, const fx_pai
         totals[i] = fx_all(layer->biases[first + i]);
     for (j = 0; j < width / 2; j++)
         for (i = 0; i < count; i++)
-            totals[i] = fx_add(totals[i], fx_dot(in[j], fx_all_pairs(weights + i * width + 2 * j)));
+            totals[i] = fx_add_dot(totals[i], in[j], fx_all_pairs(weights + i * width + 2 * j));
     for (i = 0; i < count; i++)
         fx_store(out[first + i].lanes, fx_round_right(totals[i], layer->shift));
 }

@@ -18,6 +18,8 @@ FX_INLINE void vox54_rank(fx_longs *costs, fx_longs *indices, int keep, fx_longs
 {
     int place;
 
+    if (FX_LANES == 1 && fx_lane(&cost, 0) >= fx_lane(costs + keep - 1, 0))
+        return;
     for (place = keep - 1; place >= 0; place--) {
         indices[place] = fx_if_less(cost, costs[place], index, indices[place]);
         costs[place] = fx_min(cost, costs[place]);
@@ -37,7 +39,7 @@ FX_INLINE void vox54_search(const vox54_codebook *book, const fx_word *vectors, 
     fx_longs costs[VOX54_MOST_REGISTERS][VOX54_SHORTLIST], indices[VOX54_MOST_REGISTERS][VOX54_SHORTLIST];
     fx_longs lengths[VOX54_MOST_REGISTERS];
     const fx_word *words = book->words;
-    int width = book->width, pairs = width / 2, first, r, i, j;
+    int width = VOX54_SIZE(book->width, VOX54_WIDTH), pairs = width / 2, first, r, i, j;
 
     for (r = 0; r < registers; r++) {
         vox54_gather_vectors(vector[r], vectors + r * FX_LANES * width, width, count - r * FX_LANES);
@@ -56,10 +58,11 @@ FX_INLINE void vox54_search(const vox54_codebook *book, const fx_word *vectors, 
         for (r = 0; r < registers; r++)
             for (i = 0; i < VOX54_CODEWORDS_TOGETHER; i++)
                 sums[r][i] = fx_all(book->squared_lengths[first + i]);
+        FX_UNROLLED(32)
         for (j = 0; j < pairs; j++)
             for (i = 0; i < VOX54_CODEWORDS_TOGETHER; i++)
                 for (r = 0; r < registers; r++)
-                    sums[r][i] = fx_add(sums[r][i], fx_dot(vector[r][j], fx_all_pairs(words + i * width + 2 * j)));
+                    sums[r][i] = fx_add_dot(sums[r][i], vector[r][j], fx_all_pairs(words + i * width + 2 * j));
         for (r = 0; r < registers; r++)
             for (i = 0; i < VOX54_CODEWORDS_TOGETHER; i++)
                 vox54_rank(costs[r], indices[r], keep ? keep : 1, sums[r][i], fx_all(first + i));

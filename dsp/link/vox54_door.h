@@ -33,6 +33,10 @@ typedef struct {
     vox54_claim claim;
 } vox54_door;
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* All of one attempt by `name`, which is UTF-8. The lock opens only through the hook, and only with VOX54_OPENED. */
 VOX54_API vox54_door_status vox54_attempt(vox54_door *door, const vox54_setup *setup, vox54_verifier *verifier,
                                           const char *name);
@@ -47,5 +51,9 @@ VOX54_API void vox54_send_frame(const vox54_hooks *hooks, const fx_word *frame, 
 VOX54_API int vox54_receive_frame(const vox54_hooks *hooks, fx_word *frame);
 
 VOX54_API int vox54_load_model(vox54_loaded *loaded, const vox54_setup *setup, int words, int longs);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

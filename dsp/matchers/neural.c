@@ -104,8 +104,8 @@ VOX54_API void vox54_neural_match(vox54_verifier *verifier, const fx_word *vecto
         vox54_accumulator *accumulator = &verifier->claims[c].tally;
         fx_long sum = 0;
 
-        for (j = 0; j < size; j++)
-            sum += (fx_long)direction_q13[j] * embedding[j];
+        for (j = 0; j < size; j += 2)
+            sum = fx_add_products(sum, direction_q13 + j, embedding + j);
         accumulator->sum = sum;
         accumulator->weight = length << 15;
         accumulator->frames = embedder->vectors;

@@ -15,6 +15,7 @@ static fx_long gain(const fx_word *offsets, const fx_word *residual, int half)
     fx_long sum = 0;
     int j;
 
+    FX_UNROLLED(32)
     for (j = 0; j < half; j++)
         sum += (fx_long)fx_high_byte(offsets[j]) * residual[j] + (fx_long)fx_low_byte(offsets[j]) * residual[half + j];
     return sum;
@@ -27,7 +28,7 @@ VOX54_API void vox54_vq_match(vox54_verifier *verifier, const fx_word *vectors, 
     const vox54_codebook *ubm = (const vox54_codebook *)recipe->shared;
     fx_word residuals[VOX54_SHORTLIST][VOX54_MAX_WIDTH];
     vox54_found found;
-    int width = ubm->width, half = width / 2, r, place, j, c;
+    int width = VOX54_SIZE(ubm->width, VOX54_WIDTH), half = width / 2, r, place, j, c;
 
     vox54_find_shortlist(ubm, vectors, count, &found);
     for (r = 0; r < count; r++, vectors += width) {

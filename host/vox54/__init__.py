@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from vox54.evaluation.trials import Evaluation, evaluate
     from vox54.targets.export import export_recorder
     from vox54.targets.measuring import profile, run_program
-    from vox54.targets.results import Profile, Run, Simulation
+    from vox54.targets.results import EmulatedProfile, Profile, Run, Simulation
     from vox54.verification.background import build_background
 
 # These load on first use, so that `vox54 verify` does not wait for them.
@@ -42,6 +42,7 @@ _LAZY = {
     "check": "evaluation.checking",
     "Evaluation": "evaluation.trials",
     "evaluate": "evaluation.trials",
+    "EmulatedProfile": "targets.results",
     "Profile": "targets.results",
     "profile": "targets.measuring",
     "Run": "targets.results",
@@ -59,6 +60,7 @@ __all__ = [
     "Attempt",
     "Calibration",
     "Check",
+    "EmulatedProfile",
     "Enrolment",
     "Entry",
     "Evaluation",

@@ -13,7 +13,7 @@ from vox54.base.errors import Vox54Error
 from vox54.base.names import canonical
 from vox54.storage.database import transaction
 from vox54.targets import DEFAULT as DEFAULT_TARGET
-from vox54.targets import target_named
+from vox54.targets import simulated_target
 
 if TYPE_CHECKING:
     from vox54.targets.results import Simulation
@@ -27,13 +27,22 @@ class Store(AccessControl):
     """
 
     def export(
-        self, folder: PathLike, *, speakers: Sequence[str] = (), target: str | None = None, assembly: bool = True
+        self,
+        folder: PathLike,
+        *,
+        speakers: Sequence[str] = (),
+        target: str | None = None,
+        assembly: bool = True,
+        codec_rate: int | None = None,
+        ccs: str | None = None,
     ) -> list[str]:
         """Writes C for the named speakers, or for everyone whose level has not been revoked.
 
-        Returns their names, in the order of `vox54_speakers`. With a `target`, "c5402" or "c5416", it is a Code
-        Composer project too.
+        Returns their names, in the order of `vox54_speakers`. With a `target`, which is "c5402", "c5416" or
+        "cortex-m4", it is a project for that chip too. `codec_rate`, in Hz, adds the filter that leads from that rate
+        to the recipe's. `ccs` is the release of Code Composer Studio: "3.1", or by default "3.3".
         """
+        from vox54.targets.base import Options
         from vox54.targets.export import write_project
 
         names = [speakers] if isinstance(speakers, str) else speakers
@@ -46,7 +55,7 @@ class Store(AccessControl):
             if barred := [name for name in wanted if name in revoked]:
                 raise Vox54Error(f"the level of {barred[0]!r} was revoked; use `vox54 grant` before you export them")
             chosen = [database.speaker(name) for name in wanted]
-        write_project(Path(folder), chosen, target, assembly)
+        write_project(Path(folder), chosen, target, Options(assembly, codec_rate, ccs))
         return [speaker.name for speaker in chosen]
 
     def export_unit(
@@ -58,13 +67,16 @@ class Store(AccessControl):
         recipe: PathLike | None = None,
         phrase: bool = False,
         assembly: bool = True,
+        codec_rate: int | None = None,
+        ccs: str | None = None,
     ) -> None:
-        """Writes a Code Composer project for a door unit, with its key. Its recipe is chosen as `enroll` chooses."""
+        """Writes a chip's project for a door unit, with its key. Its recipe is chosen as `enroll` chooses."""
+        from vox54.targets.base import Options
         from vox54.targets.export import write_unit
 
         with transaction(self.path) as database:
             found, system = self._unit(database, unit), database.system_for(None, recipe, phrase)
-        write_unit(Path(folder), system, found, target, assembly)
+        write_unit(Path(folder), system, found, target, Options(assembly, codec_rate, ccs))
 
     def simulate(
         self,
@@ -81,7 +93,7 @@ class Store(AccessControl):
         It runs the assembly that ships with vox54, or else `program`: an exported firmware as its linker wrote it.
         """
         with transaction(self.path) as database:
-            chip, speaker = target_named(target), database.speaker(name)
+            chip, speaker = simulated_target(target), database.speaker(name)
 
         def load(codec_rate: int) -> Words:
             return recordings.load(audio, to_rate=codec_rate, rate=rate)

@@ -3,7 +3,7 @@
 import re
 from graphlib import TopologicalSorter
 
-from tests.support.compiling import CC, output_of
+from tests.support.compiling import CC, CORE, output_of
 from tools.sets import ROOT
 
 FOLDERS = [f"-I{ROOT / folder}" for folder in ("fixedpoint", "dsp", "dsp/include", "bindings")]
@@ -11,7 +11,7 @@ FOLDERS = [f"-I{ROOT / folder}" for folder in ("fixedpoint", "dsp", "dsp/include
 
 def test_no_files_of_the_core_call_each_other_in_a_cycle(tmp_path):
     defined_in, needed = {}, {}
-    for source in [*ROOT.glob("dsp/*.c"), *ROOT.glob("dsp/*/*.c")]:
+    for source in CORE:
         output_of(CC, "-std=c89", *FOLDERS, "-c", source, "-o", tmp_path / "file.o")
         symbols = re.findall(r" ([A-Z]) _?(vox54_\w+)$", output_of("nm", tmp_path / "file.o"), re.MULTILINE)
         defined_in |= {name: source.name for kind, name in symbols if kind != "U"}

@@ -3,7 +3,7 @@
 
 #include "fx_lanes.h"
 
-#define OPERATORS 10
+#define OPERATORS 11
 
 int main(int argc, char **argv)
 {
@@ -24,11 +24,13 @@ int main(int argc, char **argv)
         fx_store(out[2], fx_headroom(size));
         fx_store(out[3], fx_dot(fx_high_words(a, b), fx_all_pairs(weights)));
         fx_store(out[4], fx_dot(fx_low_words(a, b), fx_all_pairs(weights)));
-        fx_store(out[5], fx_mul(fx_right(a, fx_all(16)), fx_right(b, fx_all(16))));
+        fx_store(out[5], fx_mul(fx_right(a, 16), fx_right(b, 16)));
         fx_store(out[6], fx_if_less(a, b, fx_all(1), fx_all(0)));
-        fx_store(out[7], fx_mul_q31(fx_right(a, fx_all(1)), b));
-        fx_store(out[8], fx_exp2_q21(fx_sub(fx_all(0), fx_right(size, fx_all(14)))));
+        fx_store(out[7], fx_mul_q31(fx_right(a, 1), b));
+        fx_store(out[8], fx_exp2_q21(fx_sub(fx_all(0), fx_right(size, 14))));
         fx_store(out[9], fx_sub(fx_first(fx_low_words(a, b)), fx_clamp(fx_second(fx_low_words(a, b)), 999)));
+        fx_longs down = fx_add(fx_and(b, fx_all(15)), fx_all(15));
+        fx_store(out[10], fx_left_by(fx_right_by(a, down), fx_and(a, fx_all(15))));
         for (int lane = 0; lane < FX_LANES; lane++) {
             for (int n = 0; n < OPERATORS; n++)
                 printf("%d ", out[n][lane]);

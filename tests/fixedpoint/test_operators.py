@@ -9,6 +9,8 @@ from vox54.core.native import BACKENDS
 
 FLAGS = {
     "portable": [],
+    "sse2": ['-DFX_BACKEND="fx_lanes_sse2.h"'],
+    "neon": ['-DFX_BACKEND="fx_lanes_neon.h"'],
     "avx2": ["-mavx2", '-DFX_BACKEND="fx_lanes_avx2.h"'],
     "avx512": ["-mavx512bw", "-mavx512cd", '-DFX_BACKEND="fx_lanes_avx512.h"'],
 }
@@ -28,9 +30,9 @@ def test_operators_equal_exact_arithmetic(needs, backend, tmp_path):
         build(program, [source], *FLAGS[backend])
     else:
         compiler, emulator = other_compiler(needs, backend)
-        output_of(*compiler, "-O2", f"-I{ROOT}/fixedpoint", source, "-o", program)
+        output_of(*compiler, "-O2", *FLAGS["neon"] * (backend == "arm"), f"-I{ROOT}/fixedpoint", source, "-o", program)
     results = np.loadtxt(output_of(*emulator, program, tmp_path / "values").splitlines(), int)
-    norm, log2_q10, headroom, high, low, product, less, wide, exp2_q21, words, quotient = results.T
+    norm, log2_q10, headroom, high, low, product, less, wide, exp2_q21, words, shifted, quotient = results.T
 
     np.testing.assert_array_equal(norm, [31 - abs(value).bit_length() for value in a.tolist()])
     assert np.abs(log2_q10 - 1024 * np.log2(np.maximum(abs(a), 1))).max() < 0.7
@@ -43,4 +45,5 @@ def test_operators_equal_exact_arithmetic(needs, backend, tmp_path):
     assert np.abs(wide - (a >> 1) * b / 2**31).max() < 4
     np.testing.assert_allclose(exp2_q21, 2 ** (21 - (abs(a) >> 14) / 1024), rtol=2e-4, atol=1)
     np.testing.assert_array_equal(words, a.astype(np.int16).astype(int) - b.astype(np.int16).clip(-999, 999))
+    np.testing.assert_array_equal(shifted, a >> (b & 15) + 15 << (a & 15))
     np.testing.assert_array_equal(quotient, np.sign(a) * np.minimum((abs(a) << 14) // (abs(b) + 1), 32767))

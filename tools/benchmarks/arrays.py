@@ -15,20 +15,27 @@ import vox54
 from tools.benchmarks.racing import HEADER, LENGTHS, Call, given, in_ms, peers, race, rounds_for
 from tools.pages import Figures
 from tools.tables import Table
-from vox54.base.arrays import Words
+from vox54.base.arrays import Array, Words
 
 SIZE = 128
 
 
-def cmsis(samples: Words) -> Call:
-    """A call that runs CMSIS-DSP's Q15 MFCC. Its Python wrapper takes one frame at a time, as long as the FFT."""
-    kind, instance = cmsisdsp.datatype.Q15, cmsisdsp.arm_mfcc_instance_q15()
+def cmsis_tables() -> dict[str, Array]:
+    """The tables of CMSIS-DSP's Q15 MFCC at the peers' sizes, in the order in which it takes them."""
+    kind = cmsisdsp.datatype.Q15
     lengths, places, filters = cmsisdsp.mfcc.melFilterMatrix(
         kind, 0, peers.RATE / 2, peers.BANDS, peers.RATE, peers.FFT
     )
     dct = cmsisdsp.mfcc.dctMatrix(kind, peers.CEPSTRA, peers.BANDS)
     window = cmsisdsp.fixedpoint.toQ15(np.pad(peers.WINDOW, (0, peers.FFT - peers.FRAME)))
-    cmsisdsp.arm_mfcc_init_q15(instance, peers.FFT, peers.BANDS, peers.CEPSTRA, dct, places, lengths, filters, window)
+    tables = {"dct": dct, "places": places, "lengths": lengths, "filters": filters, "window": window}
+    return {name: np.asarray(table) for name, table in tables.items()}
+
+
+def cmsis(samples: Words) -> Call:
+    """A call that runs CMSIS-DSP's Q15 MFCC. Its Python wrapper takes one frame at a time, as long as the FFT."""
+    instance = cmsisdsp.arm_mfcc_instance_q15()
+    cmsisdsp.arm_mfcc_init_q15(instance, peers.FFT, peers.BANDS, peers.CEPSTRA, *cmsis_tables().values())
     scratch, frames = np.zeros(2 * peers.FFT, np.int32), sliding_window_view(samples, peers.FFT)[:: peers.HOP]
     return lambda: [cmsisdsp.arm_mfcc_q15(instance, frame, scratch) for frame in frames]
 

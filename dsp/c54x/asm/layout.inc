@@ -175,7 +175,8 @@ f_first         .word
 f_sample        .word
 f_share         .word
 f_half          .word
-f_spare         .word   2
+f_last_input    .word
+f_last_inner    .word                   ; of the taps between the first and the last
 RESAMPLER       .endstruct
 
 RESAMPLER_WORDS .set    RESAMPLER

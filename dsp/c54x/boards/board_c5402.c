@@ -30,3 +30,8 @@ void dsk_start(long rate)
 int dsk_button(void) { return 0; }
 
 void dsk_lights(board_status status) { (void)status; }
+
+/* The manual of this kit was not to hand, so nothing is kept in its flash. Until you write these, a door unit reports a
+ * fault, and a reset ends a lockout. counter_c5416.c shows how. */
+fx_ulong dsk_recall(void) { return 0; }
+int dsk_remember(fx_ulong number) { return (void)number, 0; }

@@ -12,6 +12,7 @@
 #error "this folder was last exported for another target"
 #endif
 
+#include "counter_c5416.c"
 #if VOX54_DOOR
 #include "serial_c5416.c"
 #endif

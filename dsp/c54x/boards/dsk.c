@@ -1,6 +1,13 @@
 /* The board interface on TI's starter kits. */
+#ifdef _TMS320C5XX
+#pragma DATA_SECTION(dsk_ring, ".codec")
+#endif
+
 #include "dsk.h"
 
+#define ST1 DSK_REGISTER(0x07)
+#define XF 0x2000U /* the lock's pin */
+#define OPEN_SECONDS 3
 #define TIM DSK_REGISTER(0x24)
 #define PRD DSK_REGISTER(0x25)
 #define TCR DSK_REGISTER(0x26)
@@ -87,12 +94,27 @@ void board_show(board_status status, fx_word score_q10)
     dsk_lights(status);
 }
 
-#if VOX54_DOOR
-/* board_count is not here: it needs memory that survives a reset, and is yours to write. */
+static void wait_half_a_millisecond(void)
+{
+    unsigned start = TIM;
 
-#define ST1 DSK_REGISTER(0x07)
-#define XF 0x2000U /* the lock's pin. It is high after a reset, so low opens */
-#define OPEN_SECONDS 3
+    while (((start - TIM) & 0xFFFFU) < VOX54_MIPS * 1000000L / 16 / 2000)
+        continue;
+}
+
+/* A reset leaves XF high, the boot ROM may leave it low, and a hang leaves it as it was. So no level can mean "open".
+ * The lock's driver must open only while XF carries this square wave of 1 kHz. */
+void board_unlock(void)
+{
+    int halves;
+
+    for (halves = OPEN_SECONDS * 2000; halves > 0; halves--) {
+        ST1 ^= XF;
+        wait_half_a_millisecond();
+    }
+}
+
+#if VOX54_DOOR
 #define WORDS_A_SECOND (VOX54_CODEC_RATE * VOX54_CHANNELS)
 
 static long waited; /* the codec's words serve as a clock */
@@ -132,12 +154,34 @@ int board_receive(void)
     return byte;
 }
 
-void board_unlock(void)
+/* Writing new firmware may have erased the flash, so it goes on from the server's count if that is more. */
+fx_ulong board_count(void)
 {
-    ST1 &= ~XF;
-    for (board_drop_samples(); time_waited() < OPEN_SECONDS * WORDS_A_SECOND;)
-        continue;
-    ST1 |= XF;
+    fx_ulong last = dsk_recall(), count = (last > VOX54_LAST_COUNT ? last : VOX54_LAST_COUNT) + 1;
+
+    return dsk_remember(count) ? count : 0;
+}
+#else
+#define FAILURE_BITS 7U /* of the number that is remembered */
+
+static int failures = -1;
+
+int board_failures(void) { return failures < 0 ? failures = (int)(dsk_recall() & FAILURE_BITS) : failures; }
+
+void board_set_failures(int count)
+{
+    failures = count;
+    dsk_remember((dsk_recall() | FAILURE_BITS) + 1 + (unsigned)count);
+}
+
+/* A request that came meanwhile is dropped. */
+void board_pause(int seconds)
+{
+    long halves;
+
+    for (halves = seconds * 2000L; halves > 0; halves--)
+        wait_half_a_millisecond();
+    vox54_panel.go = 0;
 }
 #endif
 

@@ -19,6 +19,10 @@ void dsk_start_serial(void);
 void dsk_put(int byte);
 int dsk_get(void);
 
+/* A number that survives a reset, and may only grow. It is 0 at first. Remembering it returns whether that worked. */
+fx_ulong dsk_recall(void);
+int dsk_remember(fx_ulong number);
+
 /* From then on, the codec's interrupt counts each word in dsk_count, and puts it at that place in dsk_ring. */
 void dsk_start_interrupts(void);
 extern volatile unsigned short dsk_count;

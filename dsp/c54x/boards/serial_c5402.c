@@ -2,7 +2,7 @@
 #define UART_HERTZ 3686400L
 #define DIVISOR (UART_HERTZ / 16 / 115200L)
 
-ioport unsigned port4000, port4001, port4002, port4003, port4005;
+volatile ioport unsigned port4000, port4001, port4002, port4003, port4005;
 #define DATA port4000
 #define INTERRUPTS port4001
 #define FIFO_CONTROL port4002

@@ -7,7 +7,7 @@ import numpy as np
 from vox54.base.arrays import Words
 from vox54.base.errors import Vox54Error
 
-MARK = 0x766F, 0x7835  # then come the rate and the count of samples: see dsp/c54x/firmware/vox54_board.h
+MARK = 0x766F, 0x7835  # then come the rate and the count of samples: see dsp/firmware/vox54_board.h
 HEADER_WORDS = 4
 MAX_BYTES = 64 << 20
 

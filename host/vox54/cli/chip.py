@@ -22,13 +22,16 @@ from vox54.cli.common import (
 )
 from vox54.cli.terminal import say
 from vox54.recipes.files import DEFAULT
+from vox54.targets import CCS_RELEASES, NAMES, target_named
 from vox54.targets import DEFAULT as DEFAULT_TARGET
-from vox54.targets import NAMES, target_named
 
 TARGETS = click.Choice(NAMES, case_sensitive=False)
 SHOWN_FUNCTIONS = 20
 
 with_target = click.option("--target", type=TARGETS, default=DEFAULT_TARGET, show_default=True, help="The chip.")
+with_codec_rate = click.option(
+    "--codec-rate", type=int, metavar="HZ", help="Resample from this rate, from 8000 to 48000, to the recipe's."
+)
 with_assembly = click.option("--no-assembly", "assembly", flag_value=False, default=True, help="Use the C alone.")
 
 
@@ -41,8 +44,12 @@ with_assembly = click.option("--no-assembly", "assembly", flag_value=False, defa
     metavar="NAME",
     help="Repeat for several. By default, all who are not revoked.",
 )
-@click.option("--target", type=TARGETS, help="Write a Code Composer project for this chip too.")
+@click.option("--target", type=TARGETS, help="Write a project and firmware for this chip too.")
 @with_assembly
+@with_codec_rate
+@click.option(
+    "--ccs", type=click.Choice(CCS_RELEASES), help="The release of Code Composer Studio; by default the last."
+)
 @click.option("--recorder", is_flag=True, help="Export nobody: a project that records the first people to enrol.")
 @click.option("--unit", help="Export nobody: the firmware of this door unit, which gets each model from the server.")
 @click.option("--recipe", metavar="R", help=f"Of a recorder or a unit: {RECIPE_HELP}")
@@ -102,12 +109,12 @@ def _warnings(warnings: list[str]) -> list[str]:
     return [f"Warning: {warning}." for warning in warnings]
 
 
-def _shares(heading: str, cycles: Mapping[str, int]) -> list[str]:
+def _shares(heading: str, cycles: Mapping[str, int], unit: str = "cycles") -> list[str]:
     total, shown = sum(cycles.values()), list(cycles.items())[:SHOWN_FUNCTIONS]
     if rest := total - sum(count for _, count in shown):
         shown.append(("others", rest))
     rows = [(name, f"{count:13,}", f"{100 * count / total:5.1f} %") for name, count in shown if count]
-    return table((heading, "       cycles", "  share"), *rows)
+    return table((heading, f"{unit:>13}", "  share"), *rows)
 
 
 @click.command()
@@ -157,10 +164,34 @@ def simulate(
 @with_target
 @with_recipe
 @with_assembly
+@with_codec_rate
 @with_json
 def profile(as_json: bool, **options: Any) -> None:
-    """Show the cycles and words that one speaker needs."""
+    """Show the time and the memory that one speaker needs."""
     found = vox54.profile(**options)
+    show(as_json, asdict(found), _cycles_and_words(found) if isinstance(found, vox54.Profile) else _emulated(found))
+
+
+def _emulated(found: "vox54.EmulatedProfile") -> list[str]:
+    memory = {
+        "flash": found.flash_bytes,
+        "RAM": found.ram_bytes,
+        "  of which the recording": found.recording_bytes,
+        "stack": found.stack_bytes,
+    }
+    return [
+        f"Instructions were {found.basis}. They are not cycles, of which a chip takes more.",
+        f"Built by {found.compiler}",
+        "",
+        *_shares("stage", found.stages, "instructions"),
+        "",
+        f"The worst frame takes {found.instructions_per_frame:,}, and the mean one {found.mean_instructions:,}.",
+        "",
+        *table(("memory", "  bytes"), *((name, f"{size:7,}") for name, size in memory.items())),
+    ]
+
+
+def _cycles_and_words(found: "vox54.Profile") -> list[str]:
     stages = [
         (
             s.name,
@@ -177,8 +208,10 @@ def profile(as_json: bool, **options: Any) -> None:
     if found.fits:
         fit = f"It fits, with {found.spare_words:,} to spare. Most speakers: {found.most_speakers}."
     else:
-        fit = f"It is {-found.spare_words:,} words too large for the {found.target}."
-    lines = [
+        faults = [f"{-found.spare_words:,} words too large"] * (found.spare_words < 0)
+        faults += [f"{-found.spare_mips:.0f} MIPS too slow"] * (found.spare_mips < 0)
+        fit = f"It is {' and '.join(faults)} for the {found.target}."
+    return [
         *([f"This is the C, without the assembly: {found.why_no_assembly}.", ""] if found.why_no_assembly else []),
         *table(("stage", "   cycles", "  MIPS", "", "words of assembly"), *stages, total),
         "",
@@ -186,7 +219,6 @@ def profile(as_json: bool, **options: Any) -> None:
         "",
         f"{used} {fit}",
     ]
-    show(as_json, asdict(found), lines)
 
 
 COMMANDS = export, samples, simulate, profile

@@ -79,8 +79,9 @@ def resample(resampling_filter: Struct | None, samples: Words) -> Words:
     """Resamples int16 samples through a vox54_filter, as the chip does. With no filter they are returned as given."""
     if resampling_filter is None:
         return samples
-    samples = checked_words(samples, "samples", 1).copy()
-    return samples[: _table(None).resample(resampling_filter.pointer, _at(samples), len(samples))]
+    samples = checked_words(samples, "samples", 1)
+    out = np.empty(2 * len(samples), np.int16)
+    return out[: _table(None).resample(resampling_filter.pointer, _at(samples), len(samples), _at(out))]
 
 
 def attempt(setup: Any, name: bytes) -> int:

@@ -70,11 +70,15 @@ class System:
             voice=self.matcher.parameters_struct(parameters),
         )
 
-    def largest_model(self) -> Struct:
-        """The largest vox54_model that one person can have, trained on the known-answer test's signal."""
+    def largest_parameters(self) -> Arrays:
+        """Those of the largest model that one person can have, trained on the known-answer test's signal."""
         vectors = native.Session(self.struct).listen(native.known_signal(), ["vectors"])["vectors"]
         repeated = np.resize(vectors, (LARGEST_MODEL_FRAMES, self.recipe.width))
-        return self.model(self.matcher.train([repeated]).parameters)
+        return self.matcher.train([repeated]).parameters
+
+    def largest_model(self) -> Struct:
+        """The vox54_model of those."""
+        return self.model(self.largest_parameters())
 
     def scores(self, models: Sequence[Struct], vectors: Words) -> Array:
         """(models,): each one's score on (frames, width) feature vectors that this system's front end made."""

@@ -4,14 +4,16 @@ A family's package is imported only when one of its chips is asked for, so that 
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from vox54.base.errors import Vox54Error
 
 if TYPE_CHECKING:
-    from vox54.targets.base import Target
+    from vox54.targets.base import SimulatedTarget, Target
 
-_MODULES = {"c5402": "c54x.target", "c5416": "c54x.target"}  # each has a dict TARGETS, by name
+C54X = "c5402", "c5416"  # which vox54 simulates, and Code Composer Studio builds for
+CCS_RELEASES = "3.1", "3.3"  # the last is the default
+_MODULES = dict.fromkeys(C54X, "c54x.target") | {"cortex-m4": "cortex_m.target"}  # each has a dict TARGETS, by name
 NAMES = tuple(_MODULES)
 DEFAULT = "c5416"
 
@@ -21,3 +23,11 @@ def target_named(name: str) -> "Target":
     if name not in _MODULES:
         raise Vox54Error(f"the target must be {' or '.join(NAMES)}, not {name!r}")
     return import_module(f"{__name__}.{_MODULES[name]}").TARGETS[name]
+
+
+def simulated_target(name: str) -> "SimulatedTarget":
+    """Likewise, but it refuses a chip that vox54 does not simulate."""
+    target = target_named(name)
+    if name not in C54X:
+        raise Vox54Error(f"only the {' and the '.join(C54X)} are simulated; export for the {name}, and `make emulate`")
+    return cast("SimulatedTarget", target)

@@ -1,6 +1,6 @@
 """Writes a folder of C that verifies the chosen speakers. docs/reference/c.md describes it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,13 +10,15 @@ from vox54.base.arguments import PathLike
 from vox54.base.errors import Vox54Error
 from vox54.base.templates import Templates
 from vox54.core import native
+from vox54.core.structs import Struct
+from vox54.frontend.resampling import filter_struct
 from vox54.recipes.files import DEFAULT
 from vox54.storage.access_tables import Unit
 from vox54.systems.system import System
 from vox54.targets import NAMES, target_named
-from vox54.targets.base import Project
+from vox54.targets.base import Door, Options, Project
 from vox54.targets.csource import definition, initialiser, string_literal
-from vox54.targets.folder import starting_points_for, write_files
+from vox54.targets.folder import require_in_step, starting_points_for, write_files
 from vox54.targets.limits import limits_of
 from vox54.targets.sources import core_sources, link_sources, source_names
 from vox54.verification.speakers import Speaker
@@ -30,22 +32,39 @@ BUILT = tuple(program + suffix for program in ("example", "vox54_known_answer") 
 _render = Templates("vox54.targets").render
 
 
-def export_recorder(folder: PathLike, *, target: str, recipe: PathLike = DEFAULT, assembly: bool = True) -> None:
+def export_recorder(
+    folder: PathLike,
+    *,
+    target: str,
+    recipe: PathLike = DEFAULT,
+    assembly: bool = True,
+    codec_rate: int | None = None,
+    ccs: str | None = None,
+) -> None:
     """Writes a chip's project with no speakers, to record the first people through the board's microphone."""
     system = System.named(recipe)
-    _export(Path(folder), system, [], target_named(target).project(system, {}, assembly=assembly))
+    _export(Path(folder), system, [], _project(target, system, {}, Options(assembly, codec_rate, ccs)))
 
 
-def write_unit(folder: Path, system: System, unit: Unit, target: str, assembly: bool) -> None:
+def _project(
+    target: str | None, system: System, models: Mapping[str, Struct], options: Options, door: Door | None = None
+) -> Project:
+    options.require_valid(system, target)
+    if target is None:
+        return Project(resampling_filter=filter_struct(options.codec_rate or system.rate, system.rate))
+    return target_named(target).project(system, models, options, door)
+
+
+def write_unit(folder: Path, system: System, unit: Unit, target: str, options: Options) -> None:
     """Writes a chip's project for a door unit, which holds the unit's key and gets each model from the server."""
     room, (words, longs) = room_for(system), system.largest_model().words_and_longs()
-    project = target_named(target).project(system, {}, assembly=assembly, door_words=room.words + 2 * room.longs)
+    project = _project(target, system, {}, options, Door(room.words + 2 * room.longs, unit.counter))
     values = {"unit": unit, "key": np.array(list(unit.key), np.int16), "room": room, "words": words, "longs": longs}
     header = _render(KEY, **values, definition=definition, initialiser=initialiser, string_literal=string_literal)
-    _export(folder, system, [], project, header)
+    _export(folder, system, [], project, unit_header=header)
 
 
-def write_project(folder: Path, speakers: Sequence[Speaker], target: str | None, assembly: bool) -> None:
+def write_project(folder: Path, speakers: Sequence[Speaker], target: str | None, options: Options) -> None:
     """Writes the core with the models of these speakers, who must share a system, and any target's project."""
     system = speakers[0].system
     if other := next((s for s in speakers if s.system.fingerprint != system.fingerprint), None):
@@ -58,15 +77,22 @@ def write_project(folder: Path, speakers: Sequence[Speaker], target: str | None,
             f"{folder} holds a project that must stay in step with its speakers; add --target {earlier[0]}"
         )
     models = {speaker.name: speaker.model for speaker in speakers}
-    project = Project() if target is None else target_named(target).project(system, models, assembly=assembly)
-    _export(folder, system, speakers, project)
+    project = _project(target, system, models, options)
+    _export(folder, system, speakers, project, clips_from_codec=target is None or options.codec_rate is not None)
 
 
 def _export(
-    folder: Path, system: System, speakers: Sequence[Speaker], project: Project, unit_header: str | None = None
+    folder: Path,
+    system: System,
+    speakers: Sequence[Speaker],
+    project: Project,
+    *,
+    unit_header: str | None = None,
+    clips_from_codec: bool = False,
 ) -> None:
+    require_in_step(folder, project.required)
     session = native.Session(system.struct, [speaker.model for speaker in speakers])
-    session.listen(native.known_signal())
+    session.listen(native.resample(project.resampling_filter, native.known_signal()))
     values = {
         "recipe": system.recipe,
         "tables": system.struct,
@@ -76,8 +102,9 @@ def _export(
         "speakers": speakers,
         "answers": session.outcomes(),
         "resampling_filter": project.resampling_filter,
-        "assembly_macro": project.assembly_macro,
-        "assembly_tables": project.assembly_tables,
+        "codec_rate": project.resampling_filter["from_rate"] if project.resampling_filter else system.rate,
+        "clips_from_codec": clips_from_codec,
+        "project": project,
         "definition": definition,
         "string_literal": string_literal,
     }
@@ -90,7 +117,7 @@ def _export(
         files[KEY] = unit_header
     if speakers:
         files[KNOWN_ANSWER] = _render(KNOWN_ANSWER, **values)
-        starting_points |= {name: _render(name, **values) for name in STARTING_POINTS}
+        starting_points = {name: _render(name, **values) for name in STARTING_POINTS} | starting_points
     files |= starting_points_for(folder, starting_points)
 
     # The users' Makefile compiles all of vox54_core/, so nothing of another recipe or release may stay there.

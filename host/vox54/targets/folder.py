@@ -14,7 +14,7 @@ _PRIVATELY = """
 # What is built holds the models or a key, so only its owner may read it.
 PRIVATELY = $(if $(filter Windows_NT,$(OS)),,umask 077;)
 """
-_COMPILING = re.compile(r'^\t(?="?\$\((CC|CL500)\))', re.MULTILINE)
+_COMPILING = re.compile(r'^\t(?="?\$\((CC|CL500|HEX500)\))', re.MULTILINE)
 
 
 def building_privately(text: str) -> str:
@@ -31,6 +31,16 @@ def starting_points_for(folder: Path, texts: Mapping[str, str]) -> dict[str, str
         if not path.exists() or (private != text and path.is_file() and path.read_bytes() == text.encode()):
             wanted[name] = private
     return wanted
+
+
+def require_in_step(folder: Path, required: Mapping[str, str]) -> None:
+    """Refuses a folder in which a starting point, which is never overwritten, lacks the text that it needs."""
+    for name, text in required.items():
+        if (folder / name).is_file() and text.encode() not in (folder / name).read_bytes():
+            raise Vox54Error(
+                f"{folder / name} was written for another target or release, as it has no {text!r};"
+                " delete it, or export to another folder"
+            )
 
 
 def write_files(folder: Path, files: Mapping[str, str], private: Collection[str], stale: Collection[str]) -> None:

@@ -17,6 +17,7 @@ def limits_of(system: System, resampling_filter: Struct | None) -> dict[str, int
         "VOX54_MAX_VALUES": recipe.frame_values,
         "VOX54_MAX_SHIFTED": recipe.shifted.past_words or 1,
         "VOX54_MAX_WIDTH": recipe.unprojected_width,
+        "VOX54_WIDTH": recipe.width,
         "VOX54_MAX_UNITS": workspace.units or 1,
         "VOX54_MAX_CELLS": workspace.cells or 1,
         "VOX54_MAX_MEMORY": workspace.memory or 1,

@@ -4,15 +4,23 @@ from vox54.base.arguments import PathLike
 from vox54.recipes.files import DEFAULT
 from vox54.systems.system import System
 from vox54.targets import DEFAULT as DEFAULT_TARGET
-from vox54.targets import target_named
-from vox54.targets.results import Profile, Run
+from vox54.targets import simulated_target, target_named
+from vox54.targets.base import Options
+from vox54.targets.results import EmulatedProfile, Profile, Run
 
 
-def profile(*, target: str = DEFAULT_TARGET, recipe: PathLike = DEFAULT, assembly: bool = True) -> Profile:
-    """Finds the cycles and the words that a recipe needs on a chip, with the largest model that it makes."""
-    return target_named(target).profile(System.named(recipe), assembly=assembly)
+def profile(
+    *, target: str = DEFAULT_TARGET, recipe: PathLike = DEFAULT, assembly: bool = True, codec_rate: int | None = None
+) -> Profile | EmulatedProfile:
+    """Finds the time and the memory that a recipe needs on a chip, with the largest model that it makes.
+
+    For "cortex-m4" it builds the firmware with Arm's GCC, runs it in qemu, and gives an EmulatedProfile.
+    """
+    system, options = System.named(recipe), Options(assembly, codec_rate)
+    options.require_valid(system, target)
+    return target_named(target).profile(system, options)
 
 
 def run_program(program: PathLike, *, target: str = DEFAULT_TARGET, cycle_limit: int | None = None) -> Run:
     """Runs a linked program on the simulated chip, from its entry point until it exits or halts."""
-    return target_named(target).run_program(program, cycle_limit)
+    return simulated_target(target).run_program(program, cycle_limit)

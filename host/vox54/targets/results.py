@@ -36,11 +36,29 @@ class Profile:
     basis: str
     data_words: int  # on the chip
     program_words: int  # likewise
-    fits: bool
+    fits: bool  # in memory and in time
+    spare_mips: float  # of those that the core may take; negative if it cannot keep up
     spare_words: int  # of data memory on the chip; negative if it does not fit
     most_speakers: int
     stages: list[Stage]
     memory: list[Item]
+
+
+@dataclass(frozen=True)
+class EmulatedProfile:
+    """What a recipe with one speaker costs, by a real compiler and an emulator. Instructions are not cycles."""
+
+    target: str
+    recipe: str
+    compiler: str  # its version, and its flags
+    instructions_per_frame: int  # in the worst frame
+    mean_instructions: int  # in a frame of speech
+    stages: dict[str, int]  # instructions in the worst frame
+    flash_bytes: int
+    ram_bytes: int  # with the recording, and without the stack
+    recording_bytes: int
+    stack_bytes: int
+    basis: str = "counted under emulation"
 
 
 @dataclass(frozen=True)

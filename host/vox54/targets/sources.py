@@ -8,6 +8,7 @@ from vox54.recipes.recipe import Recipe
 
 DSP = Path(import_module("vox54.dsp").__path__[0])
 FIXEDPOINT = Path(import_module("vox54.fixedpoint").__path__[0])
+FOR_THE_HOST = "register.h", *(f"fx_lanes_{name}.h" for name in ("sse2", "avx2", "avx512", "neon"))
 RETIRED = "mean.c", "rows.c", "speech.c", "tally.c"  # what earlier releases called files of the core
 
 
@@ -23,7 +24,7 @@ def _files_of(matcher: str) -> set[str]:
 def _whole_core() -> list[Path]:
     folders = FIXEDPOINT, DSP, *(DSP / part for part in ("include", "frontend", "kernels", "matchers"))
     paths = sorted((path for folder in folders for path in folder.glob("*.[ch]")), key=lambda path: path.name)
-    return [path for path in paths if "_avx" not in path.name and path.name != "register.h"]
+    return [path for path in paths if path.name not in FOR_THE_HOST]
 
 
 def core_sources(recipe: Recipe) -> list[Path]:

@@ -1,6 +1,7 @@
 /* A starter kit for dsk.c, in which time passes at each read of the timer:  mock_dsk TRUE_RATE
  *
- * It prints the rate that board_open finds, and then what board_read gives in time and too late.
+ * It prints the rate that board_open finds, and then what board_read gives in time and too late. Last, it
+ * opens the lock while the codec is dead.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,6 +13,7 @@ static volatile unsigned *mock_register(int address);
 #undef main
 
 static long long cycles, samples, true_rate;
+static unsigned st1 = XF, edges;
 
 static void interrupt_for_a_sample(void)
 {
@@ -22,20 +24,24 @@ static void interrupt_for_a_sample(void)
 
 static volatile unsigned *mock_register(int address)
 {
-    static unsigned timer, other;
+    static unsigned timer, other, level = XF;
     static long long reloaded_at;
 
+    edges += level != (st1 & XF);
+    level = st1 & XF;
     reloaded_at = address == 0x26 ? cycles : reloaded_at;
     for (cycles += 100; samples < cycles * true_rate / (VOX54_MIPS * 1000000LL);)
         interrupt_for_a_sample();
     timer = 0xFFFF - (unsigned)((cycles - reloaded_at) / 16 % 0x10000);
-    return address == 0x24 ? &timer : &other;
+    return address == 0x24 ? &timer : address == 0x07 ? &st1 : &other;
 }
 
 void dsk_start(long rate) { (void)rate; }
 void dsk_start_interrupts(void) { dsk_count = 0xFFF1; }
 int dsk_button(void) { return 0; }
 void dsk_lights(board_status status) { (void)status; }
+fx_ulong dsk_recall(void) { return 0; }
+int dsk_remember(fx_ulong number) { return number > 0; }
 board_status firmware_run(void) { return BOARD_READY; }
 
 static void read_after(int waiting)
@@ -52,6 +58,7 @@ static void read_after(int waiting)
 int main(int argc, char **argv)
 {
     int speaker;
+    long long start;
 
     true_rate = atol(argv[argc - 1]);
     printf("%ld\n", board_open(VOX54_CODEC_RATE));
@@ -60,5 +67,10 @@ int main(int argc, char **argv)
     read_after(VOX54_CHUNK + 30);
     read_after(VOX54_CHUNK);
     read_after(VOX54_RING / VOX54_CHANNELS);
+
+    true_rate = 0, start = cycles;
+    board_unlock();
+    printf("%u edges in %lld ms, and XF ends %s\n", edges,
+           (cycles - start) / VOX54_MIPS / 100000 * 100, st1 ? "high" : "low");
     return 0;
 }

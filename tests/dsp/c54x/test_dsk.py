@@ -7,23 +7,11 @@ import numpy as np
 import pytest
 
 from tests.support.compiling import CC, build, output_of
-from tools.assets.assemble import link
+from tests.support.kits import COUNT, RING, linked_board_code, syntax_check
 from vox54.targets.c54x.boards import BOARDS
-from vox54.targets.c54x.coff import read_program
 from vox54.targets.c54x.machine import Machine
 
-COUNT, RING = 0x2000, 0x2100
 KITS = {"c5402": (16000, 160, 256, 0x41, 26), "c5416": (12000, 120, 512, 0x30, 22)}
-KIT_HEADERS = "type", "board", "codec", "csl", "csl_mcbsp", "dsk5416", "dsk5416_led", "dsk5416_pcm3002"
-INTERRUPTED = """
-        .global _dsk_count, _dsk_ring, _interrupted
-_dsk_count .set {COUNT}
-_dsk_ring .set {RING}
-        .sect "test"
-_interrupted:
-        intr    {vector}
-        {leave}
-"""
 
 
 @pytest.mark.parametrize("target", BOARDS)
@@ -38,6 +26,7 @@ def test_it_measures_the_codec_and_notices_lost_samples(store, tmp_path, target)
         f"{chunk} {chunk - 1}",
         f"{chunk} {2 * chunk - 1}",
         "-1 0",
+        "6000 edges in 3000 ms, and XF ends high",
     ]
     for wrong in (0, 8000, 11025, 48000):
         assert int(output_of(mock, str(wrong)).split()[0]) == pytest.approx(wrong, rel=0.002)
@@ -47,11 +36,8 @@ def test_it_measures_the_codec_and_notices_lost_samples(store, tmp_path, target)
 def test_the_interrupt_fills_the_ring_and_disturbs_nothing(binutils, store, tmp_path, target):
     board, (*_, ring_words, register, vector) = BOARDS[target], KITS[target]
     store.export(tmp_path, speakers=["john"], target=target)
-    leave = "fret" if board.upper_ram else "ret"
-    (tmp_path / "test.asm").write_text(INTERRUPTED.format(COUNT=COUNT, RING=RING, vector=vector, leave=leave))
-    sources = [tmp_path / "codec.asm", tmp_path / "test.asm"]
-    program = read_program(link(board, sources, {".vectors": 0x80, "test": 0x100}, "_interrupted", tmp_path / "out"))
-    assert [len(section.words) <= 128 for section in program.sections] == [True, True]
+    program = linked_board_code(board, tmp_path, vector)
+    assert max(len(section.words) for section in program.sections) <= 128
 
     machine = Machine(board, program)
     machine["sp"], machine["pmst"] = 0x3000, machine["pmst"] | 3
@@ -72,11 +58,7 @@ def test_the_interrupt_fills_the_ring_and_disturbs_nothing(binutils, store, tmp_
 @pytest.mark.parametrize("target", BOARDS)
 def test_the_board_code_is_c89_for_its_own_target_only(store, tmp_path, target):
     store.export(tmp_path, speakers=["john"], target=target)
-    (tmp_path / "kit").mkdir()
-    for name in KIT_HEADERS:
-        (tmp_path / f"kit/{name}.h").write_text(f'#include "{Path(__file__).with_name("mock_kits.h")}"\n')
-    check = CC, "-std=c89", "-pedantic-errors", "-Wall", "-Wextra", "-Wconversion", "-Werror", "-fsyntax-only"
-    check += f"-I{tmp_path}/kit", f"-I{tmp_path}/vox54_core"
+    check = CC, *syntax_check(tmp_path)
     output_of(*check, tmp_path / "dsk.c", tmp_path / f"board_{target}.c")
 
     store.export(tmp_path, speakers=["john"], target=next(name for name in BOARDS if name != target))

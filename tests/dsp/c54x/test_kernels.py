@@ -248,3 +248,20 @@ def test_the_resampler_passes_nothing_at_a_wrong_rate(board):
             "start_resampler", kernels.resampler, kernels.filter, kernels.recipe, *split_longs(codec_rate)
         )
         assert kernels.call("resample", kernels.resampler, kernels.chunk, 100) == 0
+
+
+@pytest.mark.parametrize(
+    ("board", "rate"), [(C5402, 8000), (C5402, 16000), (C5402, 44100), (C5416, 11025), (C5416, 16000), (C5416, 48000)]
+)
+def test_the_resampler_gives_the_words_of_the_c_from_any_codec_in_any_chunks(board, rate):
+    kernels, rng = Kernels(replace(invented(board, System.named("vq")), chosen_rate=rate)), np.random.default_rng(54)
+    samples = np.r_[rng.choice([-32768, 32767], 2000), native.known_signal()[:2000]].astype(np.int16)
+    kernels.start()
+    for chunk in np.split(samples, np.cumsum(rng.integers(0, kernels.plan.chunk + 1, 200))):
+        kernels.listen(chunk)
+    expected = native.resample(kernels.plan.resampling_filter, samples)
+    np.testing.assert_array_equal(kernels.take_taps()["resampler"], expected)
+
+
+def test_the_c5402s_resampler_is_within_its_budget(plans):
+    assert compare(Kernels(plans[0]), native.known_signal()[:4000]).worst_frame["resampler"] <= 7000

@@ -8,10 +8,9 @@ import pytest
 
 import vox54
 from tests.support.compiling import CC, SANITIZED, build, output_of
+from tests.support.kits import syntax_check
 from tools.benchmarks.wires import cable
 from vox54.targets.c54x.boards import BOARDS
-
-MOCK_KITS = Path(__file__).parents[1] / "c54x/mock_kits.h"
 
 
 def firmware_in(folder, target):
@@ -53,14 +52,14 @@ def test_a_build_whose_matcher_is_wrong_never_starts(guarded, demo, tmp_path):
 
 
 @pytest.mark.parametrize("target", BOARDS)
-def test_the_kits_code_is_c89(guarded, tmp_path, target):
+def test_the_kits_code_is_c89_and_has_every_hook(guarded, tmp_path, target):
     guarded.export_unit(tmp_path, "front", target=target)
-    (tmp_path / "kit").mkdir()
-    for name in ("type", "board", "codec", "csl", "csl_mcbsp", "dsk5416", "dsk5416_led", "dsk5416_pcm3002"):
-        (tmp_path / f"kit/{name}.h").write_text(f'#include "{MOCK_KITS}"\n')
-    flags = "-std=c89", "-pedantic-errors", "-Wall", "-Wextra", "-Wconversion", "-Werror", "-Dioport=volatile"
-    sources = tmp_path / "dsk.c", tmp_path / f"board_{target}.c"
-    output_of(CC, *flags, "-fsyntax-only", f"-I{tmp_path}/kit", f"-I{tmp_path}/vox54_core", *sources)
+    sources, flags = (tmp_path / "dsk.c", tmp_path / f"board_{target}.c"), syntax_check(tmp_path)
+    output_of(CC, *flags, *sources)
+
+    compiled = [flag for flag in flags if flag != "-fsyntax-only"]
+    output_of(CC, *compiled, "-r", *sources, tmp_path / "firmware.c", "-o", tmp_path / "all.o")
+    assert "board_" not in output_of("nm", "--undefined-only", tmp_path / "all.o")
 
 
 @pytest.mark.parametrize("baud", [112900, 115200, 117500])

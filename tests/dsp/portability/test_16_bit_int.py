@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import vox54
-from tests.support.compiling import CC, output_of
+from tests.support.compiling import CC, CORE, output_of
 from tests.support.doors import Door
 from tests.support.networks import small_recipe
 from tests.support.signals import extremes
@@ -89,9 +89,7 @@ def test_the_core_needs_no_heap_float_or_64_bit_helper(avr, tmp_path):
     limits = re.sub(
         r"MAX_MEMORY \d+", "MAX_MEMORY 999", (ROOT / "dsp/include/vox54_limits.h").read_text()
     )  # or it is too large
-    (tmp_path / "core.c").write_text(
-        limits + "".join(f'#include "{source}"\n' for source in [*ROOT.glob("dsp/*.c"), *ROOT.glob("dsp/*/*.c")])
-    )
+    (tmp_path / "core.c").write_text(limits + "".join(f'#include "{source}"\n' for source in CORE))
     assert helpers_of(tmp_path / "core.c", f"-I{ROOT}/fixedpoint", f"-I{ROOT}/dsp", f"-I{ROOT}/dsp/include") == []
 
     (tmp_path / "greedy.c").write_text(

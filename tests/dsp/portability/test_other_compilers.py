@@ -1,11 +1,13 @@
-"""Clang, 64-bit Arm and Windows build the core, the bindings and the simulator. Those that can run give our words."""
+"""Clang, 64-bit Arm, RISC-V and Windows build the C. Those that can run give our words."""
 
+import platform
 import shutil
+from pathlib import Path
 
 import pytest
 
 import vox54
-from tests.support.compiling import OTHER_COMPILERS, other_compiler, output_of
+from tests.support.compiling import OTHER_COMPILERS, export_of_the_largest_model, other_compiler, output_of
 from tests.support.signals import extremes
 from tools.sets import ROOT
 from vox54.core import native
@@ -40,7 +42,31 @@ def test_every_matcher_gives_the_same_scores(needs, speaker_in, demo, tmp_path, 
         for samples, line in zip(signals, found, strict=True):
             session = native.Session(john.system.struct, [john.model])
             session.listen(samples)
-            assert set(line.split()) == {str(session.outcomes()["score_q10"][0])}, recipe
+            backends = 2 if name == "arm" else len(native.BACKENDS)
+            assert line.split() == [str(session.outcomes()["score_q10"][0])] * backends, recipe
+
+
+@pytest.mark.parametrize("recipe", ["vq", "neural"])
+def test_the_plain_export_gives_the_known_answer_on_32_bit_risc_v(needs, tmp_path, recipe):
+    needs(all(map(shutil.which, ["clang", "ld.lld", "qemu-riscv32"])), "clang, lld and qemu-user")
+    export_of_the_largest_model(tmp_path, recipe)
+    flags = "--target=riscv32", "-march=rv32imac", "-mno-relax", "-O2", "-ffreestanding", "-nostdlib", "-fuse-ld=lld"
+    flags += "-Werror", f"-I{Path(__file__).with_name('riscv')}", f"-I{tmp_path}/vox54_core"
+    sources, tables = [tmp_path / "vox54_known_answer.c", *tmp_path.glob("vox54_core/*.c")], tmp_path / "vox54_tables.h"
+    for status in (0, 1):
+        output_of("clang", *flags, *sources, "-o", tmp_path / "run")
+        output_of("qemu-riscv32", tmp_path / "run", statuses=[status])
+        tables.write_text(tables.read_text().replace("5793", "5700"))
+
+
+def test_the_branch_for_msvc_finds_avx2(needs, tmp_path):
+    """Clang stands in for it, without GNU's macros."""
+    needs(shutil.which("clang") and platform.machine() == "x86_64", "clang on x86-64")
+    names = "{ for (int n = 0; vox54_usable_backend(n); n++) puts(vox54_usable_backend(n)->name); }"
+    (tmp_path / "names.c").write_text(f'#include <stdio.h>\n#include "backend.h"\nint main(void) {names}')
+    flags = "-fgnuc-version=0", "-D_M_X64", "-mavx2", "-mxsave", f"-I{Path(__file__).with_name('msvc')}"
+    output_of("clang", *flags, *FOLDERS, *BINDINGS, tmp_path / "names.c", "-o", tmp_path / "names")
+    assert output_of(tmp_path / "names").split() == list(native.BACKENDS[:3])
 
 
 def test_mingw_builds_all_the_c(needs, guarded, tmp_path):

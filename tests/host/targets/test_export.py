@@ -1,11 +1,14 @@
 import re
+import subprocess
 
 import numpy as np
 import pytest
 
 import vox54
-from tests.support.compiling import make, output_of
+from tests.support.compiling import CC, make, output_of
 from vox54.cli.common import STATUS
+from vox54.core import native
+from vox54.frontend.resampling import filter_struct
 
 NAMES = [
     '*/ #error "\\',
@@ -31,6 +34,35 @@ def test_the_exported_program_gives_the_very_score_of_the_host(people, attempts,
         assert [float(number) for number in re.findall(r"-?\d+\.\d+", output)] == expected
         verdicts.add(host.verdict)
     assert verdicts == {"accept", "reject", "no-speech"}
+
+
+@pytest.mark.parametrize("codec_rate", [8000, 44100, 48000])
+def test_an_export_resamples_from_the_codecs_rate(cli, store, demo, tmp_path, codec_rate):
+    cli("export", "-o", ".", "--codec-rate", codec_rate)
+    assert "2 of 2 speakers agree" in make(tmp_path)
+    samples = vox54.load(clip := demo / "test/john/1.ogg", to_rate=codec_rate)
+    samples.tofile(tmp_path / "clip.raw")
+    verifier = store.verifier("john")
+    verifier.listen(native.resample(filter_struct(codec_rate, 12000), samples))
+    output = output_of(tmp_path / "example", "john", tmp_path / "clip.raw", statuses=(0, 1))
+    assert f"score {verifier.result().score:.10f}" in output
+    if codec_rate > 12000:
+        assert verifier.result().score == pytest.approx(store.verify("john", clip).score, abs=0.1)
+
+
+def test_a_program_that_leaves_no_room_for_a_slow_codec_does_not_build(store, tmp_path):
+    store.export(tmp_path, codec_rate=8000)
+    (tmp_path / "old.c").write_text('#include "vox54_tables.h"\n')
+    done = subprocess.run(
+        [CC, "-Ivox54_core", "-c", "old.c"], cwd=tmp_path, capture_output=True, text=True, check=False
+    )
+    assert "give vox54_resample room" in done.stderr
+
+
+def test_a_codec_beyond_the_resampler_is_refused(cli, store, recipe_file):
+    assert "from 8000 to 48000, not 96000" in cli("export", "-o", "out", "--codec-rate", 96000)[2]
+    with pytest.raises(vox54.Vox54Error, match="too slow for a recipe at 22050 Hz"):
+        vox54.profile(recipe=recipe_file('base = "vq-plain"', rate=22050, hop=220), codec_rate=8000)
 
 
 def test_the_core_needs_no_library_and_has_no_mutable_global(store, tmp_path):

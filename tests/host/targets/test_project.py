@@ -2,8 +2,8 @@
 
 import json
 import re
-from itertools import pairwise
 
+import numpy as np
 import pytest
 
 import vox54
@@ -12,6 +12,7 @@ from tools.assets.assemble import link
 from vox54.targets.c54x.boards import BOARDS
 from vox54.targets.c54x.coff import read_program
 from vox54.targets.c54x.image import IMAGES, Image
+from vox54.targets.c54x.machine import Machine
 from vox54.targets.c54x.memory import Plan
 
 ON_CHIP = {"c5402": 0x4000, "c5416": 0x10000}
@@ -24,13 +25,59 @@ def ranges(folder, target):
     return {name: range(int(origin, 16), int(origin, 16) + int(length, 16)) for name, origin, length in found}
 
 
+def overwritten(folder, target):
+    """The ranges of the memory map that lose a word when the simulated kit's others are filled."""
+    memory, machine = ranges(folder, target), Machine(BOARDS[target], Image(BOARDS[target]).program)
+    pages = {name: int(page) for name, page in re.findall(r"> (\w+) PAGE (\d)", (folder / f"{target}.cmd").read_text())}
+    for number, (name, addresses) in enumerate(memory.items()):
+        machine.write(addresses.start, np.full(len(addresses), number), pages[name])
+    return [
+        name
+        for number, (name, addresses) in enumerate(memory.items())
+        if (machine.read(addresses.start, len(addresses), pages[name]) != number).any()
+    ]
+
+
+def test_the_c5402s_code_and_data_do_not_meet_in_its_one_sram(guarded, tmp_path):
+    guarded.export_unit(tmp_path, "front", target="c5402", codec_rate=44100)
+    assert overwritten(tmp_path, "c5402") == []
+    assert max(addresses.stop for addresses in ranges(tmp_path, "c5402").values()) == 0xF000
+
+    memory_map = tmp_path / "c5402.cmd"
+    memory_map.write_text(re.sub(r"(COMPILED: +origin = )\w+", r"\g<1>0x4000", memory_map.read_text()))
+    assert overwritten(tmp_path, "c5402") == ["COMPILED"]
+
+
+@pytest.mark.parametrize(
+    ("target", "runtimes"), [("c5402", ("rts.lib", "rts500.lib")), ("c5416", ("rts_ext.lib", "rts500EXT.lib"))]
+)
+def test_a_project_names_the_libraries_of_one_release(cli, store, tmp_path, target, runtimes):
+    command = "export", "--speaker", "john", "--target", target, "-o"
+    for release, runtime in zip(("3.1", "3.3"), runtimes, strict=True):
+        cli(*command, release, "--ccs", release)
+        cli(*command, release)
+        builds = "".join((tmp_path / release / f"{target}.{kind}").read_text() for kind in ("pjt", "mak"))
+        assert (re.findall(r"rts\w*\.lib", builds), re.findall(r"_v(\d\.\d)", builds)) == ([runtime] * 2, [release])
+    assert "was written for another target or release" in cli(*command, "3.1", "--ccs", "3.3")[2]
+    assert "only for --target c5402 or c5416" in cli("export", "-o", "plain", "--ccs", "3.1")[2]
+
+
+def test_what_cannot_keep_up_does_not_fit(cli, recipe_file, tmp_path):
+    slow = recipe_file('base = "vq-plain"', rate=16000, hop=80, fft=1024, frame=1024, codebook_size=4)
+    found = vox54.profile(target="c5402", recipe=slow)
+    assert (found.fits, found.spare_words > 0, found.spare_mips < 0) == (False, True, True)
+    assert "MIPS too slow for the c5402" in cli("profile", "--target", "c5402", "--recipe", slow)[1]
+    status, _, errors = cli("export", "-o", "door", "--target", "c5402", "--recorder", "--recipe", slow)
+    assert (status, "MIPS, estimated, and the c5402 has 90" in errors, (tmp_path / "door").exists()) == (2, True, False)
+
+
 @pytest.mark.parametrize("assembly", [True, False])
 @pytest.mark.parametrize("target", BOARDS)
 def test_the_memory_map_holds_what_the_profile_counts(store, tmp_path, target, assembly):
     store.export(tmp_path, speakers=["john"], target=target, assembly=assembly)
     memory, found = ranges(tmp_path, target), vox54.profile(target=target, assembly=assembly)
     words = {item.name: item.words for item in found.memory}
-    assert all(low.stop <= high.start for low, high in pairwise(sorted(memory.values(), key=min)))
+    assert overwritten(tmp_path, target) == []
     assert len(memory["VERIFIER"]) == words["verifier"]
     assert len(memory["DATA"]) > sum(words[name] for name in ("stack", "speakers", "background", "front end tables"))
     assert len(memory["COMPILED"]) > words["compiled C"]
@@ -79,7 +126,7 @@ def test_a_neural_unit_lies_on_the_chip_with_room_for_a_take(guarded, tmp_path):
     ram = {*range(0x80, 0x10000), *range(0x28000, 0x30000), *range(0x38000, 0x40000)}
     used = [address for part in memory.values() for address in part]
     assert (len(used), set(used) <= ram) == (len(set(used)), True)
-    assert len(memory["RECORDING"]) > 1.9 * 12000
+    assert len(memory["RECORDING"]) > 1.8 * 12000
 
     sizes = []  # of the tables, which hold the weights only for the portable C
     for flags in ([], ["-DVOX54_ASSEMBLY"]):

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from vox54.base.errors import Vox54Error
 
+RUNTIMES = {"3.1": ("rts.lib", "rts_ext.lib"), "3.3": ("rts500.lib", "rts500EXT.lib")}  # for near calls, and for far
+
 
 @dataclass(frozen=True)
 class Board:
@@ -16,7 +18,11 @@ class Board:
     rates: tuple[int, ...]  # of the codec, in Hz
     channels: int
     kit_folders: tuple[str, ...]  # of Code Composer's, that hold headers and libraries
-    libraries: tuple[str, ...]
+    kit_libraries: tuple[str, ...]
+
+    def libraries(self, release: str) -> list[str]:
+        """Those that a project links under a release of Code Composer. The last is C's runtime."""
+        return [*self.kit_libraries, RUNTIMES[release][self.upper_ram]]
 
     @property
     def number(self) -> int:
@@ -28,7 +34,7 @@ class Board:
         if rate > max(self.rates):
             raise Vox54Error(
                 f"the {self.name}'s codec runs at up to {max(self.rates)} Hz, and the recipe needs {rate} Hz;"
-                " enrol with a recipe of a lower rate"
+                " enrol with a recipe of a lower rate, or give --codec-rate"
             )
         return min(offered for offered in self.rates if offered >= rate)
 
@@ -41,7 +47,7 @@ C5402 = Board(
     rates=(16000,),
     channels=1,
     kit_folders=("cgtools", "dsk5402"),
-    libraries=("drv5402.lib", "dsk5402.lib", "rts.lib"),
+    kit_libraries=("drv5402.lib", "dsk5402.lib"),
 )
 C5416 = Board(
     name="c5416",
@@ -51,6 +57,6 @@ C5416 = Board(
     rates=(6000, 8000, 12000, 24000, 48000),
     channels=2,
     kit_folders=("cgtools", "csl", "bios", "dsk5416"),
-    libraries=("dsk5416f.lib", "csl5416x.lib", "rts500EXT.lib"),
+    kit_libraries=("dsk5416f.lib", "csl5416x.lib"),
 )
 BOARDS = {board.name: board for board in (C5402, C5416)}

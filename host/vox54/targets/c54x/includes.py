@@ -8,7 +8,7 @@ from vox54.targets.c54x.boards import C5416
 from vox54.targets.c54x.declarations import assembly_type
 from vox54.targets.c54x.image import Image
 from vox54.targets.c54x.layout import layout_of, nested_offsets
-from vox54.targets.c54x.variants import VARIANTS, Variant
+from vox54.targets.c54x.variants import MOST_TAPS, VARIANTS, Variant
 from vox54.targets.c54x.weights import Section
 
 # The structs that the assembly reads, by the prefix of their offsets there.
@@ -35,6 +35,7 @@ def _struct_words() -> dict[str, int]:
 def assembly_includes(variant: Variant, weights: Sequence[Section] = ()) -> dict[str, str]:
     """The text of the generated files that kernels.asm includes, by name."""
     sizes = {"FFT": variant.fft, "MAX_FRAME": variant.frame, "MAX_BANDS": variant.bands, "MAX_CEPSTRA": variant.cepstra}
+    sizes["MAX_TAPS"] = MOST_TAPS
     held = [name for each in VARIANTS.values() for name in each.matchers]
     constants = {name: value for name, value in vars(CONSTANTS).items() if name not in sizes}
     constants |= {f"MATCHER_{name.upper().replace('-', '_')}": MATCHER_IDS[name] for name in held}

@@ -24,16 +24,19 @@ class Kernels:
         self.verifier, self.resampler = plan.state_origin, plan.state_origin + plan.state["verifier"]
         self.claims = plan.data_origin + plan.stack_words - plan.stack_above
         self.machine["sp"] = self.stack_top = plan.state_end if plan.stack_above else self.claims
-        self.chunk = self.claims + plan.claim_words * len(plan.models)
+        claims_end = self.claims + plan.claim_words * len(plan.models)
+        self.chunk = plan.recording_end if plan.codec_off_chip else claims_end
         self.cycles = Counter[str]()  # by stage, since the caller last cleared it
         self._taps: dict[str, list[Array]] = defaultdict(list)
         self._stage, self._since = "control", 0
 
-        constants = Constants(self.chunk + plan.chunk + plan.ring_words)
+        beside_buffers = Constants(self.chunk + plan.buffer_words)
+        constants = Constants(claims_end) if plan.codec_off_chip else beside_buffers
         for number, model in enumerate(plan.models.values()):
             self.machine.write(self.claim_field(number, "model"), [constants.place(model)])
-        self.recipe, self.filter = constants.place(plan.tables), constants.place(plan.resampling_filter)
-        self.machine.write(constants.origin, constants.words)
+        self.recipe, self.filter = constants.place(plan.tables), beside_buffers.place(plan.resampling_filter)
+        for placed in (constants, beside_buffers):
+            self.machine.write(placed.origin, placed.words)
         for section in plan.weights:
             self.machine.write(section.origin, section.words, PROGRAM)
         readers = self._readers()

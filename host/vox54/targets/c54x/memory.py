@@ -3,13 +3,17 @@
 From the bottom, on the chip: the interrupt vectors; the assembly; the stack, variables and constants; and as high as
 it can go, the state. That keeps the state out of the RAM block that the assembly runs in, where each read would cost a
 cycle. The stack moves above the state if it fits what alignment leaves there. Compiled code lies in the C5416's far
-pages, or off the C5402, as does a door unit's model. The recording takes the upper half of data memory. A
-network's weights fill the rest of the far pages, and any that are left follow the assembly.
+pages, or off the C5402. The recording takes the upper half of data memory. A network's weights fill the rest of the far
+pages, and any that are left follow the assembly.
+
+Off the C5402, code and data share one SRAM. They keep to the ranges of TI's platform file, which do not meet there. The
+end of the data holds the heap, a door unit's model, and the buffers and filter of a codec other than the kit's.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate, pairwise
 
 from vox54.base.errors import Vox54Error
 from vox54.core.structs import Struct
@@ -20,14 +24,16 @@ from vox54.targets.c54x.boards import C5416, Board
 from vox54.targets.c54x.declarations import assembly_type, state_words
 from vox54.targets.c54x.image import KERNELS_ORIGIN, SOURCES, Image
 from vox54.targets.c54x.layout import layout_of, words_of
-from vox54.targets.c54x.variants import CODEBOOK, beyond_assembly
+from vox54.targets.c54x.variants import CODEBOOK, MOST_TAPS, beyond_assembly
 from vox54.targets.c54x.weights import Placement, Section
+from vox54.targets.firmware import chunk_of
 from vox54.targets.limits import limits_of
 from vox54.targets.results import Item
-from vox54.targets.sources import core_sources, link_sources, matcher_source
+from vox54.targets.sources import DSP, core_sources, link_sources, matcher_source
 
 VECTORS = 0x80
 UPPER_HALF, TOP = 0x8000, 0x10000
+OFF_CHIP = range(UPPER_HALF, 0xF000)  # of the C5402, in either space; its ROM lies above
 ALIGNMENT = CODEBOOK.fft  # of the verifier, since bit reversal needs the FFT's buffer aligned
 LEAST_RECORDING = ALIGNMENT
 SPARE = 1024  # left for the user's own data, where there is a choice
@@ -65,11 +71,14 @@ class Plan:
     models: Mapping[str, Struct]  # by name
     assembly: bool
     door: int = 0  # for a door unit, the words that it keeps for a model
+    chosen_rate: int | None = None  # of the codec, in Hz
 
     @classmethod
-    def of(cls, board: Board, system: System, models: Mapping[str, Struct], assembly: bool = True) -> "Plan":
-        """Plans an export with the assembly, if that is wanted and can run the recipe."""
-        return cls(board, system, models, assembly and not beyond_assembly(board, system.recipe))
+    def of(
+        cls, board: Board, system: System, models: Mapping[str, Struct], assembly: bool = True, rate: int | None = None
+    ) -> "Plan":
+        """Plans an export with the assembly, if that is wanted and can run the recipe. `rate` is the codec's."""
+        return cls(board, system, models, assembly and not beyond_assembly(board, system.recipe), chosen_rate=rate)
 
     @property
     def image(self) -> Image:
@@ -79,17 +88,27 @@ class Plan:
     @property
     def codec_rate(self) -> int:
         """The rate in Hz at which the board's codec must run."""
-        return self.board.codec_rate(self.system.rate)
+        return self.chosen_rate or self.board.codec_rate(self.system.rate)
 
     @property
     def resampling_filter(self) -> Struct | None:
         """The vox54_filter from the codec's rate to the recipe's, or None if they are equal."""
-        return filter_struct(self.codec_rate, self.system.rate)
+        return filter_struct(self.codec_rate, self.system.rate, MOST_TAPS)
 
     @property
     def chunk(self) -> int:
         """The codec's samples in one hop."""
-        return self.system.recipe.analysis.hop * self.codec_rate // self.system.rate
+        return chunk_of(self.system, self.codec_rate)
+
+    @property
+    def buffer_words(self) -> int:
+        """Room for the ring, and for a chunk to be resampled in."""
+        return self.ring_words + self.chunk * (1 + (self.codec_rate < self.system.rate))
+
+    @property
+    def codec_off_chip(self) -> bool:
+        """Whether those buffers and the filter lie off the chip."""
+        return not self.board.upper_ram and self.codec_rate not in self.board.rates
 
     @property
     def ring_words(self) -> int:
@@ -143,8 +162,9 @@ class Plan:
             path for path in core_sources(self.system.recipe) if path.suffix == ".c" or path.parent.name == "kernels"
         ]
         core = [path for path in core if path.name == "test_signal.c" or not self.assembly]
-        firmware = [
-            SOURCES / f"{name}.c" for name in ("firmware/firmware", "boards/dsk", f"boards/board_{self.board.name}")
+        firmware = [DSP / "firmware/firmware.c", SOURCES / "boards/dsk.c"]
+        firmware += [
+            path for path in SOURCES.glob(f"boards/*_{self.board.name}.c") if self.door or "serial" not in path.name
         ]
         firmware += link_sources() if self.door else []
         return estimates.code_words([*core, *firmware]) + estimates.LIBRARY_CODE
@@ -189,7 +209,6 @@ class Plan:
         variables = FIRMWARE_VARIABLES + self.claim_words + estimates.LIBRARY_DATA
         return [
             Item("stack", self.stack_words - self.stack_above, basis="estimated"),
-            Item("codec buffers", self.ring_words + self.chunk),
             Item("firmware and library variables", variables, basis="estimated"),
             Item("speakers", sum(self._speaker_words)),
             Item("link", (LINK_WORDS + self.claim_words) * bool(self.door), basis="estimated"),
@@ -197,7 +216,15 @@ class Plan:
             Item("front end tables", words_of(self.tables) - shared),
             Item("background", shared),
             Item("network", words_of(self._network)),
-            Item("resampler's filter", words_of(self.resampling_filter)),
+            *(item for item in self._codec if item.memory == "data"),
+        ]
+
+    @cached_property
+    def _codec(self) -> list[Item]:
+        memory = "off-chip" if self.codec_off_chip else "data"
+        return [
+            Item("codec buffers", self.buffer_words, memory),
+            Item("resampler's filter", words_of(self.resampling_filter), memory),
         ]
 
     @property
@@ -247,15 +274,35 @@ class Plan:
     @property
     def recording_words(self) -> int:
         """The size of that buffer, which a 16-bit int must be able to count."""
-        return min(TOP - self.recording_origin, 32767)
+        return min(self.recording_end - self.recording_origin, 32767)
+
+    @property
+    def _after_recording(self) -> dict[str, int]:
+        codec = sum(item.words for item in self._codec if item.memory == "off-chip")
+        return {
+            "CODEC": _rounded_up(codec, 2),
+            "MODEL": _rounded_up(self._model_off_chip, 256),
+            "HEAP": self.heap_words,
+        }
+
+    @property
+    def recording_end(self) -> int:
+        """The address after it."""
+        return TOP if self.board.upper_ram else OFF_CHIP.stop - sum(self._after_recording.values())
+
+    @property
+    def boots_in_one_stage(self) -> bool:
+        """Whether the boot ROM can load it all: from one page of flash, and with no data from 8000h."""
+        code = self._startup_end + CODE_ALLOWANCE * self._compiled_words + sum(len(s.words) for s in self.weights)
+        table = code + sum(item.words for item in self._data)
+        return not self.board.upper_ram or (table < UPPER_HALF and self.state_origin <= UPPER_HALF)
 
     def ranges(self) -> list[Range]:
-        """The memory map for the linker. Off the C5402, code and data lie apart, in case they share one RAM."""
-        resampler_origin, heap_origin = self.state_origin + self.state["verifier"], UPPER_HALF - self.heap_words
-        stack_origin = self.state_end - self.stack_above
-        model_origin = heap_origin - OFF_CHIP_MODEL * bool(self._model_off_chip)
+        """The memory map for the linker."""
+        resampler_origin, stack_origin = self.state_origin + self.state["verifier"], self.state_end - self.stack_above
+        off_chip = pairwise(accumulate(self._after_recording.values(), initial=self.recording_end))
         code_end = next((section.origin for section in self.weights if section.origin in FAR_CODE), FAR_CODE.stop)
-        compiled = (FAR_CODE.start, code_end) if self.board.upper_ram else (self.board.low_ram_end, model_origin)
+        compiled = (FAR_CODE.start, code_end) if self.board.upper_ram else (OFF_CHIP.start, OFF_CHIP.stop)
         bounds = [
             ("VECTORS", 0, VECTORS, KERNELS_ORIGIN),
             ("KERNELS", 0, KERNELS_ORIGIN, self._kernels_end),
@@ -266,9 +313,8 @@ class Plan:
             ("VERIFIER", 1, self.state_origin, resampler_origin),
             ("RESAMPLER", 1, resampler_origin, stack_origin),
             ("STACK", 1, stack_origin, self.state_end),
-            ("MODEL", 1, model_origin, heap_origin),
-            ("HEAP", 1, heap_origin, UPPER_HALF),
-            ("RECORDING", 1, self.recording_origin, TOP),
+            ("RECORDING", 1, self.recording_origin, self.recording_end),
+            *((name, 1, *ends) for name, ends in zip(self._after_recording, off_chip, strict=True)),
         ]
         return [Range(name, page, start, end - start) for name, page, start, end in bounds if end > start]
 
@@ -283,6 +329,7 @@ class Plan:
             Item("stack", self.stack_above, basis="estimated"),
             Item("alignment", self._state_words - sum(self.state.values()) - self.stack_above),
             Item("room for a model", self._model_off_chip, "off-chip"),
+            *(item for item in self._codec if item.memory == "off-chip"),
             Item("least recording", LEAST_RECORDING * self.board.upper_ram),
             Item("vectors and codec interrupt", KERNELS_ORIGIN - VECTORS, "program"),
             Item("assembly", self._kernels_end - KERNELS_ORIGIN, "program"),
@@ -314,7 +361,7 @@ class Plan:
         raise Vox54Error(f"this is {-self.spare_words:,} words too large for the {self.board.name}; {advice}")
 
     def _on(self, board: Board) -> "Plan":
-        return replace(Plan.of(board, self.system, self.models), door=self.door)
+        return replace(Plan.of(board, self.system, self.models, rate=self.chosen_rate), door=self.door)
 
     def _largest(self, setting: str, step: int) -> int:
         """Of a setting that the background and the models grow in step with."""

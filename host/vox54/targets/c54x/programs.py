@@ -15,6 +15,7 @@ from vox54.targets.c54x.boards import Board
 from vox54.targets.c54x.coff import read_program
 from vox54.targets.c54x.machine import Machine, SimulationError
 from vox54.targets.c54x.simulation import mips
+from vox54.targets.c54x.variants import MOST_TAPS
 from vox54.targets.results import Run, Simulation
 from vox54.verification.speakers import Speaker
 
@@ -22,11 +23,12 @@ PROGRAM_CYCLES = 200_000_000
 FIRMWARE_CYCLES = 4_000_000_000  # its known-answer test comes first, and compiled C off the chip is slow
 EXITS = "C$$EXIT", "_abort"  # where TI's runtime ends
 BOARD_FUNCTIONS = "_board_open", "_board_wait", "_board_read", "_board_show"
+LOCKOUT_FUNCTIONS = "_board_failures", "_board_set_failures"
 VERIFY = 0
 
 
 class Status(IntEnum):
-    """board_status in dsp/c54x/firmware/vox54_board.h, past the verdicts."""
+    """board_status in dsp/firmware/vox54_board.h, past the verdicts."""
 
     READY = 5
     LISTENING = 6
@@ -58,10 +60,12 @@ class _StandIn:
         self.read_at: list[int] = []  # cycles
         for name, action in zip(BOARD_FUNCTIONS, (self.open, self.wait, self.read, self.show), strict=True):
             machine.hook(machine.program.symbols[name], action)
+        for address in filter(None, map(machine.program.symbols.get, LOCKOUT_FUNCTIONS)):
+            machine.hook(address, lambda: machine.return_value(0))
 
     def open(self) -> None:
         self.rate = self.machine["a"] & 0xFFFFFFFF
-        if self.rate < self.speaker.system.rate:
+        if 2 * self.rate < self.speaker.system.rate:
             raise Vox54Error(
                 f"the program's codec runs at {self.rate} Hz, too low for {self.speaker.name!r}; export again"
             )
@@ -116,9 +120,8 @@ def simulate_firmware(
         raise SimulationError(f"the program gave no verdict: its board_status is {status}")
 
     session = native.Session(speaker.system.struct, [speaker.model])
-    session.listen(
-        native.resample(filter_struct(stand_in.rate, speaker.system.rate), stand_in.samples[: stand_in.heard])
-    )
+    resampling_filter = filter_struct(stand_in.rate, speaker.system.rate, MOST_TAPS)
+    session.listen(native.resample(resampling_filter, stand_in.samples[: stand_in.heard]))
     [expected] = session.outcomes()
     mismatches = int(status != expected["verdict"]) + int(score_q10 != expected["score_q10"])
     worst = int(np.diff(stand_in.read_at).max(initial=0))

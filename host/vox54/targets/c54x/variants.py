@@ -7,6 +7,8 @@ from vox54.matchers import NAMES, matcher_named
 from vox54.recipes.recipe import Recipe
 from vox54.targets.c54x.boards import Board
 
+MOST_TAPS = 112  # of a resampling filter, since the assembly keeps the resampler in one data page
+
 
 class Variant(NamedTuple):
     """One build of kernels.asm. Export writes its sizes to variant.inc, so the assembly checks the same ones."""

@@ -51,3 +51,12 @@ static board_status guard_door(void)
 
     return statuses[vox54_attempt(&door, &board_setup, &verifier, board_name())];
 }
+
+/* The server counts the failures, and vox54_attempt has opened the lock. */
+static void conclude(board_job job, board_status status, fx_word score_q10)
+{
+    (void)job;
+    board_show(status, score_q10);
+}
+
+static board_job next_job(int *speaker) { return board_wait(speaker); }

@@ -2,12 +2,13 @@
 
 import re
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import vox54
-from tests.support.compiling import SANITIZED, output_of
+from tests.support.compiling import SANITIZED, build, output_of
 from vox54.cli.common import STATUS
 from vox54.core import native
 from vox54.frontend.resampling import filter_struct
@@ -29,9 +30,9 @@ def built(folder, target, flags=SANITIZED):
     return firmware
 
 
-def as_printed(result):
+def as_printed(result, live=False):
     line = result.verdict if result.score is None else f"{result.verdict}: score {result.score:.10f}"
-    return STATUS[result.verdict], ["ready", "listening", line]
+    return STATUS[result.verdict], ["ready", "listening", line, *["unlocked"] * (live and bool(result))]
 
 
 @pytest.mark.parametrize(("target", "name", "codec_rate"), CODECS)
@@ -49,7 +50,7 @@ def test_it_verifies_from_the_codec_until_there_is_ample_speech(people, attempts
             made = native.resample(resampling_filter, samples[:end])
             verifier.listen(made[heard:])
             heard = len(made)
-        assert firmware("verify", 0, codec_rate, samples=samples) == as_printed(verifier.result())
+        assert firmware("verify", 0, codec_rate, samples=samples) == as_printed(verifier.result(), live=True)
         verdicts.add(verifier.result().verdict)
     assert verdicts == set(STATUS) - {"error"}
     assert firmware("replay", 0, tmp_path / "test_clip.dat") == as_printed(
@@ -63,7 +64,7 @@ def test_people_enrol_through_the_board_and_it_gives_the_score_of_the_pc(cli, re
     (tmp_path / "takes").mkdir()
     for number, speech in enumerate(np.array_split(vox54.load(readers / "enroll/a", to_rate=16000), 12)):
         assert recorder("record", f"takes/{number}.dat", 16000, samples=speech)[1][-1] == "recorded"
-    recorder("record", "attempt.dat", 16000, samples=vox54.load(readers / "test/a", to_rate=16000))
+    recorder("record", "attempt.dat", 16000, samples=vox54.load(readers / "test/a", to_rate=16000)[16000:])
     assert recorder("replay", 0, "attempt.dat") == (2, ["ready", "listening", "bad-request"])
 
     assert cli("enroll", "ada", "takes")[0] == cli("export", "-o", "door", "--target", "c5402")[0] == 0
@@ -85,3 +86,16 @@ def test_it_denies_when_anything_is_wrong(store, demo, tmp_path):
     tables = tmp_path / "vox54_tables.h"
     tables.write_text(tables.read_text().replace("5793", "5792"))
     assert built(tmp_path, "c5416", ["-O1"])("verify", 0, 12000, samples=john) == (2, ["wrong-answer"])
+
+
+def test_it_opens_only_for_a_live_voice_and_five_failures_lock_it_out(store, voices, tmp_path):
+    store.export(tmp_path, speakers=["john"], target="c5416")
+    sources = [Path(__file__).with_name("mock_board.c"), tmp_path / "firmware.c", tmp_path / "vox54_core.c"]
+    board = build(tmp_path / "mock", sources, f"-iquote{tmp_path}", f"-iquote{tmp_path}/vox54_core")
+    john, stranger, silence = (tmp_path / f"{name}.raw" for name in ("john", "stranger", "silence"))
+    for path, samples in zip((john, stranger, silence), (*voices, np.zeros(9, np.int16)), strict=True):
+        samples.tofile(path)
+
+    assert output_of(board, stranger, silence, john, f"+{john}", "replay") == "1 no no 2 yes 0 unlock yes "
+    tries = *[stranger] * 3, "reset", *[stranger] * 2, john
+    assert output_of(board, *tries) == "1 no 2 no 3 no 4 no 5 no locked 900s 0 1 yes 0 unlock "

@@ -1,12 +1,15 @@
-/* All that the firmware asks of a board. dsk.c is this for TI's starter kits, and board_host.c for a PC.
- *
- * `vox54 simulate --program` stands in for the first four functions, so keep every access to hardware behind them.
+/* All that the firmware asks of a board. dsk.c is this for TI's starter kits, and board_host.c for a PC or an
+ * emulator. `vox54 simulate --program` stands in for these functions, so keep every access to hardware behind them.
  */
 #ifndef VOX54_BOARD_H
 #define VOX54_BOARD_H
 
 #include "fx_types.h"
 #include "vox54_target.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 typedef enum {
     BOARD_VERIFY, /* a speaker, from the codec */
@@ -16,7 +19,7 @@ typedef enum {
     BOARD_STOP
 } board_job;
 
-/* The first three are the verdicts of vox54.h. Only BOARD_ACCEPTED may open a door. */
+/* The first three are the verdicts of vox54.h. None may open a door: board_unlock alone does that. */
 typedef enum {
     BOARD_ACCEPTED = 0,
     BOARD_REJECTED = 1,
@@ -31,7 +34,8 @@ typedef enum {
     BOARD_BAD_REQUEST,  /* no such job or speaker, or nothing recorded */
     BOARD_NO_LINK,
     BOARD_WRONG_MODEL,  /* the person was enrolled with another recipe */
-    BOARD_UNIT_FAULT    /* the counter failed, or samples were lost */
+    BOARD_UNIT_FAULT,   /* the counter failed, or samples were lost */
+    BOARD_LOCKED_OUT    /* by too many failures in a row */
 } board_status;
 
 /* Starts the codec at `rate`, in Hz. Returns the rate at which it really runs. */
@@ -45,13 +49,19 @@ int board_read(fx_word *samples, int count);
 
 void board_show(board_status status, fx_word score_q10);
 
+/* Opens the lock for a few seconds. No reset, failed boot or hang may do so, or keep it open. */
+void board_unlock(void);
+
 #if VOX54_DOOR
 const char *board_name(void); /* the one just claimed, in UTF-8 */
 void board_send(int byte);
 int board_receive(void);     /* a byte; or -1 once a second has passed since the last was sent */
 fx_ulong board_count(void);  /* more than ever before, even across a reset; or 0 if it cannot */
 void board_drop_samples(void);
-void board_unlock(void);
+#else
+int board_failures(void); /* as last set, even before a reset; at first 0 */
+void board_set_failures(int count);
+void board_pause(int seconds);
 #endif
 
 /* What the firmware gives a board. The recording begins with a mark, its rate and its count of samples, so that a
@@ -61,5 +71,9 @@ extern fx_word vox54_recording[VOX54_RECORDING_WORDS];
 
 /* Returns when told to stop, or at a fault. The result is the last status. */
 board_status firmware_run(void);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

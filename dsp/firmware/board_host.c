@@ -1,12 +1,14 @@
-/* A PC in the board's place, to try the firmware. It does one job, and prints each status.
+/* A PC or an emulator in the board's place, to try the firmware. It does one job, and prints each status.
  *
- *     firmware verify SPEAKER RATE < codec.raw
- *     firmware record TAKE.dat RATE < codec.raw
+ *     firmware test
+ *     firmware verify SPEAKER RATE [CODEC.raw]
+ *     firmware record TAKE.dat RATE [CODEC.raw]
  *     firmware replay SPEAKER TAKE.dat
- *     firmware door NAME RATE PORT COUNTER < codec.raw
+ *     firmware door NAME RATE PORT COUNTER [CODEC.raw]
  *
- * SPEAKER is an index. The codec's samples are mono, 16-bit and little-endian, at RATE. The exit status is that of
- * `vox54 verify`. PORT is a serial port set by `stty raw -echo min 0 time 10`, and COUNTER is a file.
+ * SPEAKER is an index. The codec's samples are mono, 16-bit and little-endian, at RATE, and come from standard input if
+ * no file is named. The exit status is that of `vox54 verify`. PORT is a serial port set by
+ * `stty raw -echo min 0 time 10`, and COUNTER is a file. BOARD_SERIAL may name a file with another serial line.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,15 +20,16 @@
 
 static const char *const statuses[] = {"accept", "reject", "", "no-speech", "starting", "ready", "listening",
                                        "recorded", "wrong-answer", "wrong-rate", "lost-samples", "bad-request",
-                                       "no-link", "wrong-model", "unit-fault"};
+                                       "no-link", "wrong-model", "unit-fault", "locked-out"};
 static board_job job;
 static int chosen;
 static long codec_rate;
 static char **arguments;
+static FILE *codec;
 
 static fx_word signed_word(unsigned bits) { return (fx_word)((long)((bits & 0xFFFFU) ^ 0x8000U) - 0x8000L); }
 
-long board_open(long rate) { return job == BOARD_REPLAY ? rate : codec_rate; }
+long board_open(long rate) { return job == BOARD_REPLAY || job == BOARD_STOP ? rate : codec_rate; }
 
 board_job board_wait(int *speaker)
 {
@@ -42,9 +45,9 @@ int board_read(fx_word *samples, int count)
     unsigned char bytes[2];
     int n;
 
-    for (n = 0; n < count && fread(bytes, 2, 1, stdin) == 1; n++)
+    for (n = 0; n < count && fread(bytes, 2, 1, codec) == 1; n++)
         samples[n] = signed_word(bytes[0] + 256U * bytes[1]);
-    return ferror(stdin) ? -1 : n;
+    return ferror(codec) ? -1 : n;
 }
 
 void board_show(board_status status, fx_word score_q10)
@@ -55,12 +58,16 @@ void board_show(board_status status, fx_word score_q10)
         puts(statuses[status]);
 }
 
-#if VOX54_DOOR
-static FILE *line_in, *line_out;
+void board_unlock(void) { puts("unlocked"); }
 
+#if VOX54_DOOR
 const char *board_name(void) { return arguments[2]; }
 void board_drop_samples(void) {}
-void board_unlock(void) { puts("unlocked"); }
+
+#ifdef BOARD_SERIAL
+#include BOARD_SERIAL
+#else
+static FILE *line_in, *line_out;
 
 void board_send(int byte)
 {
@@ -73,6 +80,7 @@ int board_receive(void)
     int byte = line_out && fflush(line_out) == 0 ? (clearerr(line_in), getc(line_in)) : EOF;
     return byte == EOF ? -1 : byte;
 }
+#endif
 
 /* The file grows by a byte each time. */
 fx_ulong board_count(void)
@@ -82,6 +90,11 @@ fx_ulong board_count(void)
 
     return file && fclose(file) == 0 && size > 0 ? (fx_ulong)size : 0;
 }
+#else
+/* One job cannot lead to a lockout. */
+int board_failures(void) { return 0; }
+void board_set_failures(int count) { (void)count; }
+void board_pause(int seconds) { (void)seconds; }
 #endif
 
 /* These two do what Code Composer's File > Data menu does, in its hexadecimal format. */
@@ -117,17 +130,32 @@ static int fail(const char *message, const char *subject)
     return FAILED;
 }
 
+static int self_test(void)
+{
+    job = BOARD_STOP;
+    if (firmware_run() != BOARD_READY)
+        return fail("the known-answer test failed", "");
+    puts("Known answer: the firmware agrees with the PC.");
+    return 0;
+}
+
 int main(int argc, char **argv)
 {
     static const char *const jobs[] = {"verify", "record", "replay", "door"};
     board_status status;
+    int needed;
     char *end;
 
-    while (job < BOARD_STOP && (argc != (job == BOARD_DOOR ? 6 : 4) || strcmp(argv[1], jobs[job]) != 0))
+    if (argc == 2 && strcmp(argv[1], "test") == 0)
+        return self_test();
+    while (job < BOARD_STOP && (argc < 2 || strcmp(argv[1], jobs[job]) != 0))
         job = (board_job)(job + 1);
-    if (job == BOARD_STOP)
-        return fail("usage: firmware verify SPEAKER RATE | record TAKE.dat RATE | replay SPEAKER TAKE.dat",
+    needed = job == BOARD_DOOR ? 6 : 4;
+    if (job == BOARD_STOP || argc < needed || argc > needed + (job != BOARD_REPLAY))
+        return fail("usage: firmware test | verify SPEAKER RATE | record TAKE.dat RATE | replay SPEAKER TAKE.dat",
                     VOX54_DOOR ? " | door NAME RATE PORT COUNTER" : "");
+    if ((codec = argc > needed ? fopen(argv[needed], "rb") : stdin) == NULL)
+        return fail("cannot open ", argv[needed]);
     arguments = argv;
     chosen = (int)strtol(argv[2], &end, 10);
     if (job != BOARD_RECORD && job != BOARD_DOOR && (*end || end == argv[2]))

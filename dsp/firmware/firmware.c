@@ -3,8 +3,10 @@
 #pragma DATA_SECTION(verifier, ".verifier")
 #pragma DATA_SECTION(resampler, ".resampler")
 #pragma DATA_SECTION(vox54_recording, ".recording")
+#pragma DATA_SECTION(chunk, ".codec")
 #endif
 
+#define VOX54_ALLOWS_EXPANSION
 #include "vox54_board.h"
 #include "vox54_speakers.h"
 #include "vox54_tables.h"
@@ -25,7 +27,7 @@ static const struct {
 } answers[TESTED + 1] = {VOX54_KNOWN_ANSWERS {0, 0, 0}};
 
 static const fx_word mark[] = VOX54_RECORDING_MARK;
-static fx_word chunk[VOX54_CHUNK];
+static fx_word chunk[VOX54_CHUNK * VOX54_EXPANSION];
 
 /* `vox54 simulate --program` finds a speaker's index here. */
 const void *const vox54_roster[] = {vox54_speakers, vox54_speakers + VOX54_SPEAKERS};
@@ -49,6 +51,29 @@ static int start_resampler(long codec_rate)
 #else
 static int start_known_answers(void) { return start(0, VOX54_SPEAKERS); }
 static board_status guard_door(void) { return BOARD_BAD_REQUEST; }
+
+/* Every verdict is first counted as a failure, so cutting the power as it comes buys no free tries. */
+static void conclude(board_job job, board_status status, fx_word score_q10)
+{
+    if (job == BOARD_VERIFY && status <= BOARD_REJECTED)
+        board_set_failures(board_failures() + 1);
+    board_show(status, score_q10);
+    if (job == BOARD_VERIFY && status == BOARD_ACCEPTED) {
+        board_set_failures(0);
+        board_unlock();
+    }
+}
+
+static board_job next_job(int *speaker)
+{
+    if (board_failures() >= VOX54_MOST_FAILURES) {
+        board_show(BOARD_LOCKED_OUT, FX_WORD_MIN);
+        board_pause(VOX54_LOCK_SECONDS);
+        board_set_failures(0);
+        board_show(BOARD_READY, FX_WORD_MIN);
+    }
+    return board_wait(speaker);
+}
 #endif
 
 /* The test signal takes the codec's place, and every speaker is tried at once. */
@@ -149,12 +174,12 @@ board_status firmware_run(void)
     if (status != BOARD_READY)
         return status;
 
-    while ((job = board_wait(&speaker)) != BOARD_STOP) {
+    while ((job = next_job(&speaker)) != BOARD_STOP) {
         fx_word score_q10 = FX_WORD_MIN;
 
         board_show(job == BOARD_DOOR ? BOARD_READY : BOARD_LISTENING, score_q10);
         status = work(job, speaker, &score_q10);
-        board_show(status, score_q10);
+        conclude(job, status, score_q10);
     }
     return status;
 }
