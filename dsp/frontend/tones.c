@@ -46,18 +46,18 @@ VOX54_API void vox54_start_tones(vox54_tones *tones, const vox54_recipe *recipe)
 /* Of the even bins: their power over 2^SUM_SHIFT, and the first of those whose upper half is the greatest. */
 static void search_bins(const fx_longs *power, int fft, fx_longs *total, fx_longs *strongest)
 {
-    fx_longs high = fx_all(0), low = fx_all(0), most = fx_all(-1), bin = fx_all(FIRST_BIN);
-    int k;
+    fx_longs high = fx_right(power[FIRST_BIN - 2], 15), low = fx_and(power[FIRST_BIN - 2], fx_all(0x7FFF));
+    fx_longs most = fx_all(-1), bin = fx_all(FIRST_BIN);
+    int last = VOX54_SIZE(fft, VOX54_MAX_FFT) / 2 - SPARE_BINS, k;
 
-    for (k = FIRST_BIN - 2; k <= VOX54_SIZE(fft, VOX54_MAX_FFT) / 2 - SPARE_BINS; k += 2) {
+    FX_UNROLLED(4)
+    for (k = FIRST_BIN; k <= last; k += 2) {
         fx_longs upper = fx_right(power[k], 15);
 
         high = fx_add(high, upper);
         low = fx_add(low, fx_and(power[k], fx_all(0x7FFF)));
-        if (k >= FIRST_BIN) {
-            bin = fx_if_less(most, upper, fx_all(k), bin);
-            most = fx_max(most, upper);
-        }
+        bin = fx_if_less(most, upper, fx_all(k), bin);
+        most = fx_max(most, upper);
     }
     *total = fx_add(fx_left(high, 15 - SUM_SHIFT), fx_right(low, SUM_SHIFT));
     *strongest = bin;
