@@ -197,9 +197,9 @@ static void start_track(vox54_tones *tones, const spectrum *frame, int even)
 VOX54_API void vox54_remove_tones(vox54_tones *tones, int fft, fx_longs *power, fx_longs exponent, vox54_frame *frames,
                                   int count)
 {
-    fx_longs totals, bins;
+    fx_longs totals = fx_all(0), bins = fx_all(FIRST_BIN);
     spectrum frame;
-    int searched = 0, n;
+    int n;
 
     frame.power = power;
     for (frame.lane = 0; frame.lane < count; frame.lane++) {
@@ -210,9 +210,8 @@ VOX54_API void vox54_remove_tones(vox54_tones *tones, int fft, fx_longs *power, 
         for (n = 0; n < VOX54_TONES; n++)
             if (tones->tracks[n].bin >= FIRST_BIN - 1)
                 needed = fx_greater(needed, follow_track(tones->tracks + n, &frame, tones->phrase));
-        if (!searched || needed != UNTOUCHED) /* one search serves every lane that no notch has changed */
+        if (frame.lane == 0 || needed != UNTOUCHED) /* one search serves every lane that no notch has changed */
             search_bins(power, fft, &totals, &bins);
-        searched = 1;
 
         total = fx_lane(&totals, frame.lane);
         bin = (int)fx_lane(&bins, frame.lane);

@@ -10,7 +10,9 @@ import vox54
 from tools.pages import Figures
 from tools.sets import READ, ROOT
 from tools.tables import Table, quoted
+from vox54.base.arrays import Array
 from vox54.base.parallel import each
+from vox54.core.structs import Struct
 from vox54.recipes.analysis import Analysis, analysis_struct
 from vox54.systems.system import System
 from vox54.targets.csource import definition
@@ -23,7 +25,7 @@ FLAGS = "-O3", "-fno-wrapv", *(f"-I{ROOT / folder}" for folder in ("fixedpoint",
 def _arrays() -> str:
     speech, system = vox54.load(min((READ / "enroll").glob("*/*")), to_rate=12000), System.named("neural")
     vectors = vox54.mfcc(speech)
-    values = {
+    values: dict[str, Struct | Array] = {
         "samples": speech[SAMPLES : 2 * SAMPLES],
         "vectors": vectors[:1000],
         "codebook": vox54.lbg(vectors, SIZE),

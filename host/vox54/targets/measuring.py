@@ -1,5 +1,7 @@
 """`vox54 profile`, and `vox54 simulate` for a program alone: what code costs on a chip."""
 
+from typing import Literal, overload
+
 from vox54.base.arguments import PathLike
 from vox54.recipes.files import DEFAULT
 from vox54.systems.system import System
@@ -8,7 +10,21 @@ from vox54.targets import simulated_target, target_named
 from vox54.targets.base import Options
 from vox54.targets.results import EmulatedProfile, Profile, Run
 
+_C54x = Literal["c5402", "c5416"]
 
+
+@overload
+def profile(
+    *, target: Literal["cortex-m4"], recipe: PathLike = ..., assembly: bool = ..., codec_rate: int | None = ...
+) -> EmulatedProfile: ...
+@overload
+def profile(
+    *, target: _C54x = ..., recipe: PathLike = ..., assembly: bool = ..., codec_rate: int | None = ...
+) -> Profile: ...
+@overload
+def profile(
+    *, target: str, recipe: PathLike = ..., assembly: bool = ..., codec_rate: int | None = ...
+) -> Profile | EmulatedProfile: ...
 def profile(
     *, target: str = DEFAULT_TARGET, recipe: PathLike = DEFAULT, assembly: bool = True, codec_rate: int | None = None
 ) -> Profile | EmulatedProfile:
