@@ -17,7 +17,7 @@ typedef struct {
     fx_word bands, cepstra;
     fx_word floor_q10;          /* bands are raised to this log2, relative to the frame's strongest */
     const fx_word *window_q15;  /* (-emphasis * w, w) for the first half of the frame */
-    const fx_word *seed_q13;    /* a first transform's cosines and negated sines, by bin. The C reads only cos 45 degrees */
+    const fx_word *seed_q13;    /* each bin's cosines and negated sines, of which the C needs only one */
     const fx_word *twiddle_q13; /* (-sin, cos, sin) of 2 pi j / fft, for j = 0..3 fft / 8 */
     const fx_word *mel_spans;   /* (first bin, bin count) of each band, both even */
     const fx_word *mel_weights; /* the bands' weights end to end; a band's sum is below 2^16 */

@@ -4,12 +4,14 @@ In a `console` block a command follows `$ `, and may end in `# exits with N`. A 
 """
 
 import re
+import shutil
 import subprocess
 from contextlib import ExitStack, contextmanager
 
 import pytest
 
 from tests.docs.pages import FENCED, blocks, pages, text_of
+from vox54.targets.cortex_m.profiling import TOOLS
 
 GUIDE = pages("docs/guide/*.md")
 SHOWN_ADDRESS = "127.0.0.1:5454"
@@ -58,7 +60,8 @@ def serving(command):
 
 
 @pytest.mark.parametrize("page", ["README.md", *GUIDE])
-def test_a_page_does_what_it_shows(page, clone):
+def test_a_page_does_what_it_shows(page, clone, needs):
+    needs("cortex-m" not in page or all(map(shutil.which, TOOLS)), "gcc-arm-none-eabi and qemu-system-arm")
     assert list(steps(page))
     address = None
     with ExitStack() as servers:
