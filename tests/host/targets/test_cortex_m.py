@@ -34,9 +34,11 @@ def emulate(folder, *settings):
 
 
 @pytest.mark.parametrize("cpu", ["cortex-m7", "cortex-m33"])
-def test_the_same_code_serves_the_other_processors(store, tmp_path, cpu):
+def test_the_same_code_serves_the_other_processors_with_their_fpu_on(store, tmp_path, cpu):
     store.export(tmp_path, target="cortex-m4", codec_rate=44100 if cpu == "cortex-m7" else 8000)
-    assert emulate(tmp_path, f"CPU={cpu}") == (0, AGREES)
+    arch = f"ARCH=-mcpu={cpu} -mthumb -mfloat-abi=hard"
+    assert emulate(tmp_path, f"CPU={cpu}", arch) == (0, AGREES)
+    assert "score" in emulate(tmp_path, f"CPU={cpu}", arch, "ARGS=replay 0 test_clip.dat")[1]
 
 
 def test_it_gives_the_very_score_of_the_pc_and_stops_if_it_would_not(cli, store, demo, tmp_path):
