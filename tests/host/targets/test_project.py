@@ -213,3 +213,10 @@ def test_profile_says_how_it_knows_each_figure(cli, recipe_file, target):
     output = cli("profile", "--target", target, "--recipe", recipe_file('base = "vq-plain"', fft=1024))[1]
     assert "without the assembly: it needs fft = 512, not 1024" in output
     assert "simulated" not in output
+
+
+def test_a_name_that_is_too_long_for_the_c5402_is_blamed(demo, tmp_path):
+    store = vox54.Store(tmp_path / "voices.db")
+    store.enroll("é" * 20, demo / "enroll/john")
+    with pytest.raises(vox54.Vox54Error, match="9 words too large for the c5402; a name of 31 bytes would fit"):
+        store.export(tmp_path, target="c5402")

@@ -348,7 +348,8 @@ class Plan:
         """Raises a Vox54Error that says what would fit, unless this export does."""
         if self.spare_words >= 0:
             return
-        cures = []
+        room = sum(len(name.encode()) for name in self.models) + self.spare_words
+        cures = [f"a name of {room} bytes would fit"] if len(self.models) == 1 and room > 0 else []
         if self.models and (most := self.most_speakers()):
             cures.append(f"{most} of these {len(self.models)} speakers would fit: choose with --speaker")
         elif (setting := self.system.matcher.size_setting) and (size := self._largest(*setting)):
