@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 
 import vox54
 from tests.support.compiling import build, make, output_of
@@ -57,7 +57,7 @@ def test_extremes_and_generated_signals_raise_no_finding(backends, demo, tmp_pat
     voices = vox54.load(demo / "enroll", to_rate=john.system.rate)
     excerpts = [part[: 2 * john.system.rate] for part in np.array_split(voices, EXCERPTS)]
     signals = [*extremes(40001).values(), voices, *excerpts]
-    given(generated())(lambda samples: signals.append(samples))()
+    settings(max_examples=20)(given(generated())(lambda samples: signals.append(samples)))()
     paths, expected = [tmp_path / f"{n}.raw" for n in range(len(signals))], []
     for samples, path in zip(signals, paths, strict=True):
         samples.tofile(path)

@@ -62,6 +62,7 @@ def test_source_files_named_without_a_folder(page, files):
 
 @pytest.mark.parametrize("page", MANUAL)
 def test_make_targets(page):
-    known = re.findall(r"^([\w-]+):", text_of("Makefile"), re.MULTILINE)
+    makefiles = text_of("Makefile") + text_of("host/vox54/targets/cortex_m/templates/Makefile.jinja")
+    known = re.findall(r"^([\w-]+):", makefiles, re.MULTILINE)
     named = re.findall(r"(?:`|^)make (\w[\w-]*)(?=`| +#| [A-Z])", text_of(page), re.MULTILINE)
     assert set(named) - set(known) == set()

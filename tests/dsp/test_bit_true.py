@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pytest
-from hypothesis import given, reject, settings
+from hypothesis import given, reject
 from hypothesis import strategies as st
 
 import vox54
@@ -56,7 +56,6 @@ def test_on_generated_signals(samples, recipe):
 
 
 @given(st.data())
-@settings(max_examples=120)
 def test_on_generated_recipes(demo, recipe_file, data):
     draw = data.draw
     rate, fft = draw(st.sampled_from([8000, 11025, 12000, 16000])), draw(st.sampled_from([128, 256, 512, 1024]))

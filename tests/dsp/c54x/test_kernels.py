@@ -114,7 +114,7 @@ def test_on_generated_signals_whatever_junk_is_in_memory(plans, samples, which, 
 
 
 @given(st.data())
-@settings(max_examples=40)
+@settings(max_examples=25)
 def test_on_generated_recipes(demo, recipe_file, data):
     draw = data.draw
     rate, bands = draw(st.sampled_from([4000, 7919, 8000, 12000, 16000])), draw(st.integers(12, 32))

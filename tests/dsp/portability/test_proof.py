@@ -41,9 +41,9 @@ def test_there_is_no_alarm(alarms, part):
 @pytest.mark.parametrize(
     ("file", "right", "wrong", "part", "alarm"),
     [
-        ("vq.c", "(fx_long)fx_low_byte", "fx_low_byte", "prove_buffers", "signed overflow"),
-        ("framing.c", "1 + analysis->frame +", "2 + analysis->frame +", "prove_framing", "assertion got status"),
-        ("dc.c", "fx_round(dc->average_q8, 8)", "dc->average_q8 * 256", "prove_dc", "signed overflow"),
+        ("resampler.c", "+ filter->taps] =", "+ filter->taps + 1] =", "prove_resampler", "out of bounds"),
+        ("decision.c", "return fx_saturate(", "return (fx_word)(", "prove_decision", "signed downcast"),
+        ("fx_scalar.h", "((fx_long)value - mean)", "(value - mean)", "prove_means", "signed overflow"),
     ],
 )
 def test_a_planted_fault_raises_one(alarms, tmp_path, file, right, wrong, part, alarm):

@@ -57,7 +57,7 @@ def test_conditions_make_the_trials_harder(shared, read):
     vary = {"enroll_seconds/test_seconds/snr_db": [(60, 15, 60), (15, 15, 60), (60, 3, 60), (60, 15, 5)]}
     found = vox54.study(*folders, vary=vary, noise=noise)
     assert min(row.change for row in found.rows[1:]) > 0
-    few = vox54.study(*folders, vary={"speakers": [44, 5]})
+    few = vox54.study(*folders, vary={"speakers": [10, 5]})
     assert (few.evaluations[1].summary.speakers, few.evaluations[1].summary.strangers, few.rows[1].change) == (
         5,
         39,

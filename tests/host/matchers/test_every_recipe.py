@@ -31,7 +31,7 @@ def folders(readers, phrase):
     return (readers / "word/enroll", readers / "word/test") if phrase else (readers / "enroll", readers / "test-long")
 
 
-@every_case
+@pytest.mark.parametrize(("recipe", "phrase"), [*((name, False) for name in FREE), ("vq", True), ("dtw", True)])
 def test_from_enrolment_to_the_very_score_in_c(cli, tmp_path, folders, recipe, phrase):
     enroll, test = folders
     names = sorted(folder.name for folder in enroll.iterdir())[:4]
