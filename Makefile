@@ -1,7 +1,7 @@
 # Every target makes the environment that it needs, in .venv.
 PYTHON ?= python3
 BIN = $(CURDIR)/.venv/bin
-CORE = $(wildcard dsp/*.c $(patsubst %,dsp/%/*.c,frontend kernels matchers link))
+CORE = $(wildcard dsp/*.c $(patsubst %,dsp/%/*.c,frontend kernels matchers prompt link))
 NATIVE = pyproject.toml setup.py $(CORE) $(wildcard fixedpoint/*.h dsp/*/*.h dsp/c54x/simulator/*.[ch] bindings/*.[ch] bindings/*.py)
 # glibc would hand each large array back to the system, and NumPy would then pay to map it again.
 KEEP_FREED = MALLOC_TRIM_THRESHOLD_=500000000 MALLOC_MMAP_THRESHOLD_=32000000

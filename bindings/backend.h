@@ -51,6 +51,12 @@ typedef struct {
     int (*heard_enough)(const vox54_session *);
     void (*outcomes)(const vox54_session *, vox54_outcome *out);
 
+    /* A prompted attempt. `observe` takes the place of `listen`, and returns how many observations it wrote. */
+    size_t (*observe)(vox54_session *, const fx_word *samples, size_t count, fx_word *observations);
+    int (*start_prompt)(vox54_session *, const fx_word *digits, const fx_word *templates, int count);
+    int (*match_prompt)(vox54_session *, const fx_word *observations, size_t count); /* returns whether it has ended */
+    void (*prompt_outcome)(const vox54_session *, int claim, vox54_outcome *out);
+
     /* As a door unit. The session lends its memory. */
     vox54_door_status (*attempt)(vox54_session *, const vox54_setup *, const char *name);
     int (*is_model)(const vox54_setup *); /* whether its words and longs, which fill their room, are one */

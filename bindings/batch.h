@@ -3,6 +3,8 @@
 
 #include "batch_session.h"
 
+#include "batch_prompt.h"
+
 #include "batch_search.h"
 
 #include "batch_lbg.h"
@@ -20,6 +22,10 @@ const vox54_backend BACKEND_TABLE = {
     .repeats = repeats,
     .heard_enough = heard_enough,
     .outcomes = outcomes,
+    .observe = observe,
+    .start_prompt = start_prompt,
+    .match_prompt = match_prompt,
+    .prompt_outcome = prompt_outcome,
     .attempt = attempt,
     .resample = resample,
     .test_signal = test_signal,

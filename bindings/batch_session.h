@@ -4,6 +4,9 @@
 struct vox54_session {
     vox54_verifier verifier;
     fx_long matched_frames; /* given to `match`, which bypasses the front end */
+    vox54_observer observer;
+    vox54_prompt prompt;
+    fx_word prompt_workspace[VOX54_PROMPT_WORKSPACE];
     vox54_claim claims[];
 };
 
@@ -58,6 +61,7 @@ static size_t cepstra(vox54_session *session, const vox54_analysis *analysis, co
 static int start(vox54_session *session, const vox54_recipe *recipe, const vox54_model *const *models, int count)
 {
     session->matched_frames = 0;
+    vox54_start_observer(&session->observer, recipe);
     for (int c = 0; c < count; c++)
         session->claims[c].model = models[c];
     return vox54_start(&session->verifier, recipe, session->claims, count);

@@ -30,6 +30,7 @@ core.cdef(declarations("bindings/backend.h"))
 core.cdef("""extern "Python" {
     void hook_send(void *, int); int hook_receive(void *); fx_ulong hook_count(void *); void hook_prompt(void *);
     const fx_word *hook_read(void *, int *); void hook_unlock(void *);
+    void hook_show(void *, const fx_word *, int);
 }""")
 for header in CONSTANTS:  # only the names are read here: the compiler supplies each value
     for name in re.findall(r"^#define (\w+) ", Path(header).read_text(encoding="utf-8"), flags=re.MULTILINE):

@@ -39,6 +39,9 @@
 #include "decision.c"
 #include "verifier.c"
 
+#include "prompt/observer.c"
+#include "prompt/prompt.c"
+
 #include "link/cipher.c"
 #include "link/door.c"
 #include "link/frames.c"

@@ -64,6 +64,15 @@ void board_unlock(void) { puts("unlocked"); }
 const char *board_name(void) { return arguments[2]; }
 void board_drop_samples(void) {}
 
+void board_prompt(const fx_word *digits, int count)
+{
+    fputs("say", stdout);
+    while (count-- > 0)
+        printf(" %d", *digits++);
+    putchar('\n');
+    fflush(stdout);
+}
+
 #ifdef BOARD_SERIAL
 #include BOARD_SERIAL
 #else

@@ -14,6 +14,8 @@ static int receive_byte(void *context) { return (void)context, board_receive(); 
 static fx_ulong next_count(void *context) { return (void)context, board_count(); }
 static void open_lock(void *context) { (void)context, board_unlock(); }
 
+static void show_digits(void *context, const fx_word *digits, int count) { (void)context, board_prompt(digits, count); }
+
 static void prompt(void *context)
 {
     (void)context;
@@ -30,7 +32,9 @@ static const fx_word *read_chunk(void *context, int *count)
     return chunk;
 }
 
-static const vox54_hooks board_hooks = {0, send_byte, receive_byte, next_count, prompt, read_chunk, open_lock};
+static const vox54_hooks board_hooks = {
+    0, send_byte, receive_byte, next_count, prompt, read_chunk, open_lock, show_digits
+};
 static const vox54_setup board_setup = {
     &board_hooks, &vox54_tables, VOX54_UNIT_ID, vox54_unit_key, vox54_words, vox54_longs,
     vox54_recording + RECORDING_SAMPLES, VOX54_WORD_ROOM, VOX54_LONG_ROOM, ROOM

@@ -58,6 +58,7 @@ void board_send(int byte);
 int board_receive(void);     /* a byte; or -1 once a second has passed since the last was sent */
 fx_ulong board_count(void);  /* more than ever before, even across a reset; or 0 if it cannot */
 void board_drop_samples(void);
+void board_prompt(const fx_word *digits, int count); /* shows what the person is to say, until the next verdict */
 #else
 int board_failures(void); /* as last set, even before a reset; at first 0 */
 void board_set_failures(int count);

@@ -112,7 +112,33 @@
 #define VOX54_HYBRID_NN_MOST_ACTIVE_Q8 4095
 #define VOX54_NEURAL_EMBEDDING_BITS 11   /* of a magnitude: with under 256 values, the length is below 2^15 */
 
+/* observer.c */
+#define VOX54_PROMPT_CEPSTRA 16
+#define VOX54_PROMPT_DELTAS 7                     /* of cepstra */
+#define VOX54_PROMPT_CLEAR_Q8 (6 * VOX54_DB_Q8)   /* above the floor, where loudness begins; it is full 8 dB higher */
+#define VOX54_PROMPT_RANGE_Q8 (20 * VOX54_DB_Q8)  /* below the peak, likewise */
+#define VOX54_PROMPT_ONSET_Q8 (10 * VOX54_DB_Q8)
+
+/* prompt.c */
+#define VOX54_PROMPT_DIGITS 5
+#define VOX54_PROMPT_CODEWORDS 48
+#define VOX54_PROMPT_SHORTEST 4        /* states of a digit */
+#define VOX54_PROMPT_LONGEST 50
+#define VOX54_PROMPT_TOKEN 6           /* words */
+#define VOX54_PROMPT_USUAL_SHIFT 15    /* a distance of 1, which is usual for the person's own speech, is 2^15 */
+#define VOX54_PROMPT_FOREIGN_Q9 1152   /* the most that the distance from the codebook counts for in a ratio */
+#define VOX54_PROMPT_FARTHEST_Q5 96    /* and the most that any distance counts for in a mean */
+#define VOX54_PROMPT_WORST_Q7 256      /* of a ratio */
+#define VOX54_PROMPT_PAUSE_Q7 115      /* what a quiet step costs in a pause; a loud one costs 1.5 more */
+#define VOX54_PROMPT_BARRED 30000
+#define VOX54_PROMPT_RATIO_Q7 188      /* the most that a digit's mean ratio may be */
+#define VOX54_PROMPT_EXTRA_Q7 1280     /* the most loudness that the pauses may hold: that of 10 steps */
+#define VOX54_PROMPT_UNORDERED_Q10 150 /* taken off the mean distance from the codebook, where that stands in */
+#define VOX54_PROMPT_FINAL_STEPS 25    /* of the last pause, which end an attempt */
+#define VOX54_PROMPT_LEAST_FRAMES 80   /* of speech, for any verdict */
+
 /* The link. */
-#define VOX54_WAIT_SECONDS 1 /* for a reply */
+#define VOX54_WAIT_SECONDS 1  /* for a reply */
+#define VOX54_DIGIT_SECONDS 2 /* of a take that holds one digit */
 
 #endif

@@ -7,6 +7,7 @@
 
 #include "vox54.h"
 #include "vox54_hooks.h"
+#include "vox54_prompt.h"
 
 #define VOX54_KEY_BYTES 32
 #define VOX54_NONCE_BYTES 12
@@ -28,7 +29,7 @@ typedef struct {
     fx_word key[VOX54_KEY_BYTES];
     fx_ulong number; /* of the exchange */
     fx_word request[VOX54_FRAME_BYTES], reply[VOX54_FRAME_BYTES];
-    int reply_bytes; /* of its body */
+    int reply_bytes, read_bytes; /* of its body */
     vox54_loaded loaded;
     vox54_claim claim;
 } vox54_door;

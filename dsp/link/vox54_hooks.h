@@ -13,6 +13,7 @@ typedef struct {
     void (*prompt)(void *);                     /* asks the person to speak, and drops earlier samples */
     const fx_word *(*read)(void *, int *count); /* samples at the recipe's rate: 0 at their end, -1 if some are lost */
     void (*unlock)(void *);
+    void (*show)(void *, const fx_word *digits, int count); /* to be said; if it is null, they are a fault */
 } vox54_hooks;
 
 typedef struct {
@@ -22,7 +23,7 @@ typedef struct {
     const fx_word *key;
     fx_word *words; /* room for a model */
     fx_long *longs;
-    fx_word *take; /* room for a recording, when the server asks for someone to be enrolled */
+    fx_word *take; /* room for a recording, when someone is enrolled; or for a prompt and its templates */
     int word_room, long_room, take_room;
 } vox54_setup;
 

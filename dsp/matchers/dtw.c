@@ -6,6 +6,7 @@
  * goes to the accumulator. So a stream can be of any length. Costs are squared distances over 256.
  */
 #include "vox54_stages.h"
+#include "vox54_warp.h"
 
 #define BARRED (-VOX54_NEVER)
 
@@ -20,7 +21,7 @@ static fx_long warp(fx_long *costs, const vox54_unit *apart, int length, int lan
         fx_long before = j <= VOX54_DTW_SLACK ? 0 : BARRED;
 
         if (!first_vector)
-            before = fx_lesser(costs[j], fx_lesser(costs[j - (j > 0)], costs[j - 2 * (j > 1)]));
+            before = VOX54_WARP_FROM(costs, j);
         costs[j] = before + apart[j].lanes[lane];
         least = fx_lesser(least, costs[j]);
     }

@@ -8,7 +8,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from vox54.access.control import Invited, Levels
+from vox54.access.control import Invited, Levels, Prompt
 from vox54.audio.live import Microphone, Pipe
 from vox54.audio.recordings import load
 from vox54.base.errors import NotEnoughSpeechError, Vox54Error
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from vox54.access.link.server import Server
     from vox54.access.link.unit import Unit, Visit
     from vox54.evaluation.checking import Check, check
+    from vox54.evaluation.prompted import PromptedRates, evaluate_digits
     from vox54.evaluation.studies import study
     from vox54.evaluation.studies.results import Study
     from vox54.evaluation.trials import Evaluation, evaluate
@@ -42,6 +43,8 @@ _LAZY = {
     "check": "evaluation.checking",
     "Evaluation": "evaluation.trials",
     "evaluate": "evaluation.trials",
+    "PromptedRates": "evaluation.prompted",
+    "evaluate_digits": "evaluation.prompted",
     "EmulatedProfile": "targets.results",
     "Profile": "targets.results",
     "profile": "targets.measuring",
@@ -72,6 +75,8 @@ __all__ = [
     "NotEnoughSpeechError",
     "Pipe",
     "Profile",
+    "Prompt",
+    "PromptedRates",
     "Quality",
     "Result",
     "Run",
@@ -87,6 +92,7 @@ __all__ = [
     "check",
     "distortion",
     "evaluate",
+    "evaluate_digits",
     "export_recorder",
     "features",
     "lbg",

@@ -24,6 +24,7 @@ def test_no_files_of_the_core_call_each_other_in_a_cycle(tmp_path):
 
 def test_the_bindings_use_nothing_that_is_private_to_a_file_of_the_core(tmp_path):
     """They are built as one unit with the core, where such a use would go unnoticed."""
-    headers = ["cpu.h", "vox54_stages.h", "link/vox54_door.h", "batch_session.h", "batch_search.h", "batch_lbg.h"]
+    headers = ["cpu.h", "vox54_stages.h", "link/vox54_door.h"]
+    headers += [f"batch_{part}.h" for part in ("session", "prompt", "search", "lbg")]
     (tmp_path / "apart.c").write_text("".join(f'#include "{header}"\n' for header in headers))
     output_of(CC, "-std=c11", "-pedantic-errors", *FOLDERS, "-fsyntax-only", tmp_path / "apart.c")

@@ -11,7 +11,8 @@ from vox54.targets.export import write_project
 from vox54.verification.speakers import without_threshold
 
 CC = os.environ.get("CC", "cc")
-CORE = [path for part in (".", "frontend", "kernels", "matchers", "link") for path in ROOT.glob(f"dsp/{part}/*.c")]
+PARTS = ".", "frontend", "kernels", "matchers", "prompt", "link"
+CORE = [path for part in PARTS for path in ROOT.glob(f"dsp/{part}/*.c")]
 SANITIZED = ["-O1", "-Werror", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 OTHER_COMPILERS = {"clang": (["clang"], []), "arm": (["aarch64-linux-gnu-gcc", "-static"], ["qemu-aarch64"])}
 

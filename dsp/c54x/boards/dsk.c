@@ -14,6 +14,7 @@
 #define RELOAD_AND_DIVIDE_BY_16 0x2F
 #define TIMER_PERIODS 32 /* of 2^20 cycles */
 #define NAME_ROOM (VOX54_DOOR ? 32 : 1)
+#define SAY_ROOM (VOX54_DOOR ? 6 : 1)
 
 /* Put this in Code Composer's watch window. Set `job` and `speaker`, then `go`. But for a door unit's, the first job
  * starts by itself. */
@@ -23,8 +24,9 @@ volatile struct {
     board_status status;
     fx_word score_q10;
     char name[NAME_ROOM]; /* that a door unit claims */
+    char say[SAY_ROOM];   /* the digits that it asks for */
 } vox54_panel = {VOX54_DOOR ? BOARD_DOOR : VOX54_SPEAKERS_EXPORTED ? BOARD_VERIFY : BOARD_RECORD,
-                 0, !VOX54_DOOR, BOARD_STARTING, FX_WORD_MIN, ""};
+                 0, !VOX54_DOOR, BOARD_STARTING, FX_WORD_MIN, "", ""};
 
 volatile unsigned short dsk_count;
 volatile fx_word dsk_ring[VOX54_RING];
@@ -137,6 +139,14 @@ const char *board_name(void)
     for (n = 0; n < NAME_ROOM; n++)
         name[n] = vox54_panel.name[n];
     return name[NAME_ROOM - 1] ? "" : name;
+}
+
+void board_prompt(const fx_word *digits, int count)
+{
+    int n;
+
+    for (n = 0; n < SAY_ROOM; n++)
+        vox54_panel.say[n] = (char)(n < count ? '0' + digits[n] : 0);
 }
 
 void board_send(int byte)

@@ -9,17 +9,29 @@ from pathlib import Path
 from vox54.access import admission
 from vox54.access.clock import INVITATION_SECONDS, catch_up_store
 from vox54.access.keys import KEY_BYTES, write_key_file
-from vox54.audio.live import AnyAudio
+from vox54.audio.live import AnyAudio, Live
 from vox54.base.arguments import PathLike, whole_number
 from vox54.base.errors import Vox54Error
 from vox54.base.names import canonical, new_name
 from vox54.recipes.files import BUILT_IN
-from vox54.storage.access_tables import ERROR, MOST_LEVEL, UNANSWERED, Attempt, Invitation, Unit, in_utc
+from vox54.storage.access_tables import (
+    COUNTS,
+    ERROR,
+    FREE_SPEECH,
+    MOST_LEVEL,
+    PHRASE,
+    UNANSWERED,
+    Attempt,
+    Invitation,
+    Unit,
+    in_utc,
+)
 from vox54.storage.database import Database, require_store, transaction
 from vox54.storage.people import People
+from vox54.verification.digits import ask_for
 from vox54.verification.verifier import needs_wideband, verify
 
-__all__ = ["INVITATION_SECONDS", "AccessControl", "Invited", "Levels"]
+__all__ = ["INVITATION_SECONDS", "AccessControl", "Invited", "Levels", "Prompt"]
 
 ENTRIES_AT_ONCE = 1000
 
@@ -33,6 +45,19 @@ class Levels:
     resources: dict[str, int]
     units: dict[str, str]  # each one's resource
     revoked: list[str] = field(default_factory=list)  # the people whose level was taken away
+    prompted: list[str] = field(default_factory=list)  # the resources that refuse people who have no digits
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """The digits that one attempt must say. There are none, and it is false, if the rules deny the attempt."""
+
+    digits: str | None
+    expires: str | None  # ISO 8601, in UTC
+    reason: str | None  # of a denial, as in the log
+
+    def __bool__(self) -> bool:
+        return self.digits is not None
 
 
 @dataclass(frozen=True)
@@ -56,13 +81,18 @@ class AccessControl(People):
             name = database.enrolled_name(name)
             database.access.save_person(name, database.access.person(name)._replace(level=level))
 
-    def protect(self, resource: str, level: int) -> None:
-        """From now on, `resource` opens to people of this level or higher."""
+    def protect(self, resource: str, level: int, *, prompted: bool | None = None) -> None:
+        """From now on, `resource` opens to people of this level or higher.
+
+        If it is `prompted`, it refuses those who have no digits. With None, that stays as it was.
+        """
         level = whole_number("a level", level, 0, MOST_LEVEL)
         with transaction(self.path) as database:
             new_name(resource, database.access.resources())  # so that a bad name makes no store
         with transaction(self.path, write=True, create=True) as database:
-            database.access.save_resource(new_name(resource, database.access.resources()), level)
+            database.access.save_resource(resource := new_name(resource, database.access.resources()), level)
+            if prompted is not None:
+                database.prompts.set_prompted(resource, prompted)
 
     def unlock(self, name: str) -> None:
         """Ends a lock, and clears the count of failures."""
@@ -81,23 +111,45 @@ class AccessControl(People):
                 database.access.resources(),
                 {unit.name: unit.resource for unit in database.access.units()},
                 sorted(database.access.revoked() & people.keys()),
+                database.prompts.prompted_resources(),
             )
 
-    def access(self, resource: str, name: str, audio: AnyAudio, *, rate: int | None = None) -> Attempt:
-        """Grants or denies, and logs the attempt first. An error is logged too, and then raised."""
+    def prompt(self, resource: str, name: str) -> Prompt:
+        """Begins an attempt by a person with digits, and draws what they must say in the audio given to `access`."""
         require_store(self.path)
         with transaction(self.path, write=True) as database:
-            entry, attempt = admission.begin(database, resource, name)
+            if database.has(admission.as_logged(name)) and not database.has_digits(canonical(name)):
+                raise Vox54Error(f"{name!r} has no digits to be prompted for; enrol them with --digits --replace")
+            _, attempt = admission.begin(database, resource, name)
+            if attempt.reason != UNANSWERED or not (drawn := database.prompts.open(attempt.name)):
+                return Prompt(None, None, attempt.reason)
+            return Prompt(drawn.digits, in_utc(drawn.drawn_at + admission.PROMPT_SECONDS), None)
+
+    def access(self, resource: str, name: str, audio: AnyAudio, *, rate: int | None = None) -> Attempt:
+        """Grants or denies, and logs the attempt first. An error is logged too, and then raised.
+
+        A person with digits must say what `prompt` drew. If nothing was, live audio gets a prompt on standard error.
+        """
+        require_store(self.path)
+        with transaction(self.path, write=True) as database:
+            if prompt := admission.take_prompt(database, resource, name):
+                entry, attempt = prompt.entry, database.access.entry(prompt.entry)
+            else:
+                undrawn = database.has_digits(admission.as_logged(name)) and not isinstance(audio, Live)
+                entry, attempt = admission.begin(database, resource, name, refusal="no-prompt" if undrawn else None)
+                prompt = admission.take_prompt(database, resource, name)
         if attempt.reason != UNANSWERED:
             return attempt
+        if prompt and isinstance(audio, Live):
+            ask_for(prompt.digits)
 
         verdict, score = ERROR, None
         try:
             with transaction(self.path) as database:
                 speaker = database.speaker(attempt.name)
                 wideband_only = needs_wideband(speaker) and admission.has_used_free_tries(database, speaker.name, entry)
-            result = verify(speaker, audio, rate, wideband_only=wideband_only)
-            verdict, score = result.verdict, result.score
+            result = verify(speaker, audio, rate, prompt=prompt.digits if prompt else None, wideband_only=wideband_only)
+            verdict, score = admission.WRONG_WORDS if result.wrong_words else result.verdict, result.score
         finally:
             with transaction(self.path, write=True) as database:
                 attempt = admission.conclude(database, entry, verdict, score)
@@ -141,7 +193,14 @@ class AccessControl(People):
             database.access.remove_unit(self._unit(database, unit).name)
 
     def invite(
-        self, name: str, unit: str, *, recipe: PathLike | None = None, phrase: bool = False, replace: bool = False
+        self,
+        name: str,
+        unit: str,
+        *,
+        recipe: PathLike | None = None,
+        phrase: bool = False,
+        digits: bool = False,
+        replace: bool = False,
     ) -> None:
         """For the next ten minutes, whoever claims `name` at `unit` is enrolled through its microphone, once.
 
@@ -153,9 +212,10 @@ class AccessControl(People):
             unit = self._unit(database, unit).name
             invited = [other.name for other in database.access.invitations() if other.unit != unit]
             name = new_name(name, [*database.names(), *invited])
-            database.require_vacancy(name, database.system_for(name, recipe, phrase), replace)
-            expires = time.time() + INVITATION_SECONDS
-            database.access.invite(Invitation(unit, name, located, bool(phrase), bool(replace), expires))
+            system, digits = database.enrolment_of(name, recipe, phrase, digits)
+            database.require_vacancy(name, system, replace)
+            speech, expires = COUNTS if digits else PHRASE if phrase else FREE_SPEECH, time.time() + INVITATION_SECONDS
+            database.access.invite(Invitation(unit, name, located, speech, bool(replace), expires))
 
     def invitations(self) -> list[Invited]:
         """Those that still hold, in order of unit."""

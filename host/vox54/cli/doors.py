@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 import vox54
+from vox54.base.names import canonical
 from vox54.cli.common import (
     STATUS,
     audio_source,
@@ -30,7 +31,11 @@ REASONS = {
     "no-level": "they have no level",
     "low-level": "their level is too low",
     "locked": "the name is locked, after too many failures",
-    "wrong-voice": "the voice does not match",
+    "no-digits": "it takes only prompted attempts, and they have not enrolled their digits",
+    "no-prompt": "they must say a prompt; draw one with `vox54 prompt`, or give --mic",
+    "expired": "the prompt has expired",
+    "dropped": "a later attempt took this one's place",
+    **dict.fromkeys(["wrong-voice", "wrong-words"], "the speech does not match"),  # an impostor must not learn which
     "no-speech": "there was too little speech",
     "model-changed": "they were removed, or enrolled again, meanwhile",
     "timed-out": "the attempt took too long",
@@ -74,12 +79,15 @@ def revoke(name: str, store: vox54.Store, as_json: bool) -> None:
 @click.command()
 @click.argument("resource")
 @with_level
+@click.option("--prompted/--no-prompted", default=None, help="Whether to refuse people who have no digits.")
 @with_store
 @with_json
-def protect(resource: str, level: int, store: vox54.Store, as_json: bool) -> None:
+def protect(resource: str, level: int, prompted: bool | None, store: vox54.Store, as_json: bool) -> None:
     """Make RESOURCE need this level or higher."""
-    store.protect(resource, level)
-    show(as_json, {"resource": resource, "level": level}, [f"{resource} needs level {level}."])
+    store.protect(resource, level, prompted=prompted)
+    prompted = canonical(resource) in store.levels().prompted
+    line = f"{resource} needs level {level}{', and a prompted attempt' * prompted}."
+    show(as_json, {"resource": resource, "level": level, "prompted": prompted}, [line])
 
 
 @click.command()
@@ -103,13 +111,26 @@ def levels(store: vox54.Store, as_json: bool) -> None:
     )
     people = [(name, level, found.locked.get(name, "")) for name, level in shown.items()]
     units = {name: ", ".join(unit for unit, at in found.units.items() if at == name) for name in found.resources}
-    resources = [(name, level, units[name]) for name, level in found.resources.items()]
+    needs = {name: f"{level}{', prompted' * (name in found.prompted)}" for name, level in found.resources.items()}
+    resources = [(name, needs[name], units[name]) for name in found.resources]
     lines = [
         *table(("person", "level", "locked until"), *people),
         "",
         *table(("resource", "level", "units"), *resources),
     ]
     show(as_json, asdict(found), lines)
+
+
+@click.command()
+@click.argument("resource")
+@click.argument("name")
+@with_store
+@with_json
+def prompt(resource: str, name: str, store: vox54.Store, as_json: bool) -> int:
+    """Draw the digits that NAME must say in the AUDIO of their next `access`."""
+    drawn = store.prompt(resource, name)
+    show(as_json, asdict(drawn), [drawn.digits or f"denied: {REASONS[drawn.reason or '']}"])
+    return STATUS["accept" if drawn else "reject"]
 
 
 @click.command()
@@ -220,4 +241,4 @@ def unit(
     return status
 
 
-COMMANDS = grant, revoke, protect, unlock, levels, access, invitations, withdraw, key, serve, unit
+COMMANDS = grant, revoke, protect, unlock, levels, prompt, access, invitations, withdraw, key, serve, unit

@@ -20,6 +20,13 @@ from vox54.cli.common import (
 from vox54.cli.terminal import say
 from vox54.evaluation.feature_files import SUFFIXES
 
+PROMPTED = {
+    "genuine": "The right person, the right digits",
+    "other_words": "The right person, another prompt or the count",
+    "one_wrong": "The right person, one digit wrong",
+    "impostor": "Another person, the right digits",
+}
+
 
 @click.command()
 @click.argument("audio")
@@ -54,16 +61,27 @@ def check(audio: str, as_json: bool, **options: Any) -> int:
 
 
 @click.command()
-@click.option("--enroll", required=True, metavar="DIR", help="One subfolder a speaker.")
-@click.option("--test", required=True, metavar="DIR", help="Likewise. People who are not enrolled are strangers.")
+@click.option("--enroll", metavar="DIR", help="One subfolder a speaker.")
+@click.option("--test", metavar="DIR", help="Likewise. People who are not enrolled are strangers.")
+@click.option("--digits", metavar="DIR", help="Measure prompted attempts instead, from files PERSON/DIGIT-TAKE.")
 @with_recipe
 @with_phrase
 @click.option("--scores", metavar="CSV", type=OutputFile(".csv"), help="Write every trial.")
 @click.option("--report", metavar="HTML", type=OutputFile(".html", ".htm"), help="Write a page with the curves.")
 @with_rate
 @with_json
-def evaluate(scores: str | None, report: str | None, as_json: bool, **options: Any) -> None:
+def evaluate(digits: str | None, scores: str | None, report: str | None, as_json: bool, **options: Any) -> None:
     """Measure error rates: every clip against every speaker."""
+    folders = [options[name] is not None for name in ("enroll", "test")]
+    if not all(folders) if digits is None else any([*folders, options["phrase"], scores, report]):
+        raise click.UsageError("give --enroll and --test; or --digits, with no --phrase, --scores or --report")
+    if digits is not None:
+        rates = vox54.evaluate_digits(digits, recipe=options["recipe"], rate=options["rate"])
+        rows = [
+            (text, f"{100 * vars(rates)[kind]:6.2f} %", f"{rates.trials[kind]:6,}") for kind, text in PROMPTED.items()
+        ]
+        show(as_json, asdict(rates), table(("attempt", "accepted", "trials"), *rows))
+        return
     evaluation = vox54.evaluate(**options)
     if scores:
         evaluation.write_scores(scores)

@@ -46,6 +46,7 @@ def _notes(moved: Sequence[str], without_speech: Sequence[str] = ()) -> list[str
 @click.option("--unit", help="Enrol through this unit's microphone instead, when NAME is next claimed there.")
 @click.option("--recipe", metavar="R", help=f"{RECIPE_HELP} By default NAME's own, or the store's, or {DEFAULT}.")
 @with_phrase
+@click.option("--digits", is_flag=True, help="Each recording is a count from 0 to 9. Doors will then prompt NAME.")
 @click.option("--replace", is_flag=True, help="Replace NAME's model, if there is one.")
 @click.option("--sounds-like", multiple=True, metavar="OTHER", help="Enrol NAME although the voice passes for OTHER's.")
 @with_rate
@@ -71,7 +72,9 @@ def enroll(
         show(as_json, {"name": name, "unit": unit}, [line])
         return
     done = store.enroll(name, audio_source(audio, mic, device, rate), rate=rate, **options)
-    if done.takes:
+    if done.digits:
+        line = f"Enrolled {done.name} on {done.takes} counts from 0 to 9. Doors will ask them for five digits."
+    elif done.takes:
         advice = f"; {ADVISED_TAKES} give fewer misses" if done.takes < ADVISED_TAKES else ""
         line = f"Enrolled {done.name} on {done.takes} takes of a phrase ({NEEDED_TAKES} needed{advice})."
     else:
@@ -94,14 +97,18 @@ def enroll(
 @click.command()
 @click.argument("name")
 @click.argument("audio", required=False)
+@click.option("--prompt", metavar="DIGITS", help="Accept only these five digits, from someone enrolled with --digits.")
 @with_mic
 @with_rate
 @with_store
 @with_json
-def verify(name: str, rate: int | None, store: vox54.Store, as_json: bool, **source: Any) -> int:
+def verify(name: str, prompt: str | None, rate: int | None, store: vox54.Store, as_json: bool, **source: Any) -> int:
     """Accept or reject AUDIO as NAME."""
-    result = store.verify(name, audio_source(rate=rate, **source), rate=rate)
-    show(as_json, asdict(result), [too_little(result) if result.score is None else verdict_line(result)])
+    result = store.verify(name, audio_source(rate=rate, **source), prompt=prompt, rate=rate)
+    lines = [too_little(result) if result.score is None else verdict_line(result)]
+    if prompt is not None and result.verdict == "reject":
+        lines.append("The voice matches, but the words do not." if result.wrong_words else "The voice does not match.")
+    show(as_json, asdict(result), lines)
     return STATUS[result.verdict]
 
 
@@ -150,7 +157,13 @@ def list_speakers(store: vox54.Store, as_json: bool) -> None:
     """List the enrolled speakers."""
     entries = store.speakers()
     rows = [
-        (e.name, e.recipe + ", phrase" * e.phrase, f"{e.speech_seconds:4.0f} s", f"{e.threshold:9.3f}") for e in entries
+        (
+            e.name,
+            e.recipe + ", phrase" * e.phrase + ", digits" * e.digits,
+            f"{e.speech_seconds:4.0f} s",
+            f"{e.threshold:9.3f}",
+        )
+        for e in entries
     ]
     lines = (
         table(("name", "recipe", "speech", "threshold"), *rows) if rows else [f"Nobody is enrolled in {store.path}."]

@@ -19,6 +19,7 @@ CONSTANTS = SimpleNamespace(
     **{n.split("_", 1)[1]: getattr(lib, n) for n in dir(lib) if n.startswith(("VOX54_", "FX_"))}
 )
 SHORTLIST: int = CONSTANTS.SHORTLIST
+PROMPT_WIDTH: int = CONSTANTS.PROMPT_CEPSTRA + 1 + CONSTANTS.PROMPT_DELTAS
 LIMITS: dict[str, int] = {n[len("MAX_") :].lower(): v for n, v in vars(CONSTANTS).items() if n.startswith("MAX_")}
 VERDICTS: dict[int, str] = {CONSTANTS.ACCEPT: "accept", CONSTANTS.REJECT: "reject", CONSTANTS.NO_SPEECH: "no-speech"}
 
@@ -217,6 +218,26 @@ class Session:
         """Scores int16 feature vectors (frames, width) that an earlier session made, bypassing the front end."""
         vectors = _checked_vectors(vectors, self._recipe["layout"]["width"])
         self._table.match(self._session, _at(vectors), len(vectors))
+
+    def observe(self, samples: Words) -> Words:
+        """Hears more samples, as `listen` does, and returns the vox54_observation of each step as a row of words."""
+        samples = checked_words(samples, "samples", 1)
+        rows = np.empty((len(samples) // self._recipe["analysis"]["hop"] // 2 + 1, PROMPT_WIDTH + 3), np.int16)
+        return rows[: self._table.observe(self._session, _at(samples), len(samples), _at(rows))]
+
+    def start_prompt(self, digits: Sequence[int], templates: Words) -> bool:
+        """Begins to match observations against a prompt. Returns False unless the templates' words are fit for it."""
+        self._templates = checked_words(templates, "templates", 1)  # which C goes on reading
+        return bool(self._table.start_prompt(self._session, digits, _at(self._templates), len(templates)))
+
+    def match_prompt(self, observations: Words) -> bool:
+        """Takes more of what `observe` gave. Returns whether the prompt has been followed by a pause."""
+        return bool(self._table.match_prompt(self._session, _at(np.ascontiguousarray(observations)), len(observations)))
+
+    def prompt_outcome(self, model: int = 0) -> tuple[int, str]:
+        """The Q10 score and the verdict of the prompted attempt, against the model with this index."""
+        self._table.prompt_outcome(self._session, model, outcome := ffi.new("vox54_outcome *"))
+        return outcome.score_q10, VERDICTS[outcome.verdict]
 
     @property
     def embedding_sum(self) -> Array:

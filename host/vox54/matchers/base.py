@@ -42,6 +42,9 @@ class Matcher(ABC):
     bridges_telephone_band: ClassVar = False  # whether a model of wideband speech knows its speaker at 8 kHz
     feature_std: ClassVar = 256  # that a background gives each value of a feature vector; with 0, it leaves them alone
     duration_penalty: ClassVar[float] = 0.7  # impostor standard deviations off a clip with half the ample speech
+    # If it takes prompted digits: the mean distance from a person's templates that leaves their score as it is, and the
+    # impostor standard deviations that each 1 less adds. docs/design/digits.md says how they were chosen.
+    digit_fusion: ClassVar[tuple[float, float] | None] = None
     joint_limit: ClassVar = 0  # if everyone's models are trained together: the most people
 
     c_kernels: ClassVar[tuple[str, ...]] = ()  # files of dsp/kernels/ that it needs, and some other matchers do not

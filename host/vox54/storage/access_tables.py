@@ -16,6 +16,7 @@ GRANTED, ERROR = "granted", "error"
 LONGEST_ATTEMPT = 3600  # seconds
 RECENT_ENTRIES = 10_000  # no door reads further back in the log, whose only index is the entry's number
 MOST_LEVEL = 1_000_000
+FREE_SPEECH, PHRASE, COUNTS = range(3)
 LAPSED = 0  # in place of the time at which an invitation expires
 
 _IN_TIME = f"id > (SELECT max(id) FROM log) - {RECENT_ENTRIES} AND time > ? - {LONGEST_ATTEMPT}"
@@ -61,7 +62,7 @@ class Invitation(NamedTuple):
     unit: str
     name: str
     recipe: str  # empty for the person's own, or the store's
-    phrase: bool
+    speech: int  # FREE_SPEECH, PHRASE or COUNTS; its column is `phrase`
     replacing: bool
     expires: float
 

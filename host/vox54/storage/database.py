@@ -12,13 +12,16 @@ from vox54.base.arguments import PathLike
 from vox54.base.arrays import SCORE_ONE, Arrays, Packed, pack
 from vox54.base.errors import Vox54Error
 from vox54.base.names import canonical, new_name
+from vox54.recipes.files import BUILT_IN
 from vox54.storage.access_tables import AccessTables
 from vox54.storage.connection import connect
 from vox54.storage.conversion import convert
 from vox54.storage.formats import FORMAT
+from vox54.storage.prompt_tables import PromptTables
 from vox54.storage.system_tables import SystemTables
 from vox54.systems.system import System
 from vox54.thresholds.calibration import ImpostorDistribution
+from vox54.verification.digits import require_digits
 from vox54.verification.groups import COHORT_SIZE, Group, require_capacity
 from vox54.verification.speakers import Enrolled, Speaker
 
@@ -35,12 +38,13 @@ class Entry:
     threshold: float
     phrase: bool
     damaged: bool
+    digits: bool  # whether their attempts at a door are prompted
 
     @classmethod
     def of(cls, speaker: Speaker) -> "Entry":
         """That of a speaker."""
-        recipe, damaged = speaker.system.recipe, not speaker.is_intact
-        return cls(speaker.name, recipe.name, speaker.speech_seconds, speaker.threshold, recipe.phrase, damaged)
+        recipe, damaged, digits = speaker.system.recipe, not speaker.is_intact, speaker.digits is not None
+        return cls(speaker.name, recipe.name, speaker.speech_seconds, speaker.threshold, recipe.phrase, damaged, digits)
 
 
 def require_store(path: Path) -> None:
@@ -72,12 +76,12 @@ def _read_kept(path: Path, name: str) -> bytes:
 
 
 class Database:
-    """A store within one transaction. `access` has its tables of levels, units and attempts."""
+    """A store within one transaction. `access` has its tables of levels, units and attempts, and `prompts` its prompts."""
 
     def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
         self._run, self._path = connection.execute, path
         self._systems = SystemTables(connection)
-        self.access = AccessTables(connection)
+        self.access, self.prompts = AccessTables(connection), PromptTables(connection)
 
     @property
     def false_accepts(self) -> float:
@@ -112,6 +116,16 @@ class Database:
         """
         own = self._run("SELECT system FROM speakers WHERE name = ?", [name]).fetchone()
         return self._systems.choose(own and own[0], recipe, phrase)
+
+    def enrolment_of(self, name: str, recipe: PathLike | None, phrase: bool, digits: bool) -> tuple[System, bool]:
+        """The system to enrol `name` under, and whether on digits. Unless something else is asked, digits stay."""
+        if digits or (recipe is None and not phrase and self.has_digits(name)):
+            system = self.system_for(name, recipe, phrase)
+            if system.recipe.phrase and not phrase and recipe is None and system.recipe.name in BUILT_IN:
+                system = self.system_for(name, system.recipe.name)
+            require_digits(system)
+            return system, True
+        return self.system_for(name, recipe, phrase), False
 
     def systems_by_name(self) -> dict[str, int]:
         """The fingerprint of each person's system."""
@@ -155,6 +169,10 @@ class Database:
         """Whether someone of exactly this name is enrolled."""
         return self._run("SELECT 1 FROM speakers WHERE name = ?", [name]).fetchone() is not None
 
+    def has_digits(self, name: str) -> bool:
+        """Whether someone of exactly this name enrolled their digits."""
+        return self._run("SELECT 1 FROM digits WHERE name = ?", [name]).fetchone() is not None
+
     def enrolled_name(self, name: str) -> str:
         """The name as it is stored, however damaged the person's model. If nobody has it, the error suggests one."""
         if self.has(stored := canonical(name)):
@@ -174,10 +192,11 @@ class Database:
         # A condition that also allowed for a null name would make SQLite scan the table, and not use its index.
         conditions = ["name = :name"] * (name is not None) + ["system = :system"] * (system is not None)
         rows = self._run(
-            "SELECT name, system, voice, speech_seconds, name IN wideband, prior_mean, prior_spread, mean, spread,"
-            f" threshold_q10, doubt_q10 FROM speakers WHERE {' AND '.join(conditions) or 1} ORDER BY id",
+            "SELECT name, system, voice, templates, speech_seconds, name IN wideband, prior_mean, prior_spread, mean,"
+            " spread, threshold_q10, doubt_q10 FROM speakers LEFT JOIN digits USING (name)"
+            f" WHERE {' AND '.join(conditions) or 1} ORDER BY id",
             {"name": name, "system": system and system.fingerprint},
-        )
+        ).fetchall()
         return [
             Speaker(
                 who,
@@ -189,8 +208,9 @@ class Database:
                 threshold_q10,
                 penalty_q10,
                 bool(wideband),
+                None if digits is None else _held(digits, f"the digits of {who!r}"),
             )
-            for who, fingerprint, parameters, seconds, wideband, *numbers, threshold_q10, penalty_q10 in rows.fetchall()
+            for who, fingerprint, parameters, digits, seconds, wideband, *numbers, threshold_q10, penalty_q10 in rows
         ]
 
     def everyone(self) -> list[Speaker | Entry]:
@@ -198,7 +218,10 @@ class Database:
         speakers = {speaker.name: speaker for system in self.systems() for speaker in self.speakers(system=system)}
         rows = self._run("SELECT name, system, speech_seconds, threshold_q10 FROM speakers ORDER BY id").fetchall()
         return [
-            speakers.get(name) or Entry(name, self._systems.name(n), seconds, threshold_q10 / SCORE_ONE, False, True)
+            speakers.get(name)
+            or Entry(
+                name, self._systems.name(n), seconds, threshold_q10 / SCORE_ONE, False, True, self.has_digits(name)
+            )
             for name, n, seconds, threshold_q10 in rows
         ]
 
@@ -225,6 +248,8 @@ class Database:
         self._run("REPLACE INTO kept VALUES (?, ?, ?)", [speaker.name, pack(person.site), pack(person.kept)])
         if speaker.wideband:
             self._run("INSERT INTO wideband VALUES (?)", [speaker.name])
+        if speaker.digits is not None:
+            self._run("INSERT INTO digits VALUES (?, ?)", [speaker.name, pack(speaker.digits)])
 
     def save(self, speaker: Speaker, stored: Speaker) -> None:
         """Keeps whatever has changed of a speaker's model and threshold since they were read, as `stored`."""
@@ -241,7 +266,7 @@ class Database:
 
     def remove(self, name: str) -> None:
         """Erases a person's model and what is kept of their speech, if there are any."""
-        for table in ("speakers", "kept", "wideband"):
+        for table in ("speakers", "kept", "wideband", "digits"):
             self._run(f"DELETE FROM {table} WHERE name = ?", [name])
         self.access.interrupt(name)
 

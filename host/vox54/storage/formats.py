@@ -5,7 +5,6 @@ What a released format holds is fixed here for good. A change to a store is a ne
 
 import json
 import sqlite3
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
@@ -94,7 +93,16 @@ def _to_format_4(connection: sqlite3.Connection, create: str) -> None:
     connection.execute("INSERT INTO state VALUES (0, EXISTS (SELECT 1 FROM systems), NULL, NULL)")
 
 
-_MIGRATIONS: tuple[Callable[[sqlite3.Connection, str], None], ...] = _to_format_2, _to_format_3, _to_format_4
+def _to_format_5(connection: sqlite3.Connection, create: str) -> None:
+    connection.execute(f"{create} digits (name TEXT PRIMARY KEY, templates BLOB NOT NULL)")
+    connection.execute(f"{create} prompted (name TEXT PRIMARY KEY)")
+    connection.execute(
+        f"{create} prompts (name TEXT NOT NULL, entry INTEGER NOT NULL, digits TEXT NOT NULL, state TEXT NOT NULL,"
+        " PRIMARY KEY (name, entry))"
+    )
+
+
+_MIGRATIONS = _to_format_2, _to_format_3, _to_format_4, _to_format_5
 FORMAT = 1 + len(_MIGRATIONS)
 
 

@@ -20,9 +20,11 @@ from vox54.storage.revision import Revision, revise
 from vox54.systems.kept_speech import segment_count
 from vox54.systems.system import TELEPHONE_RATE, System
 from vox54.thresholds.calibration import require_rate
+from vox54.verification.counts import require_counts, take_labels
+from vox54.verification.digits import NEEDED_SECONDS, enrol_digits, record_counts
 from vox54.verification.enrolment import enrol, hear, site_voices_in
 from vox54.verification.identification import Identification, identification
-from vox54.verification.listening import record
+from vox54.verification.listening import record_enrolment
 from vox54.verification.validation import Quality, validate
 from vox54.verification.verifier import Result, Verifier, verify, verify_all
 
@@ -35,7 +37,7 @@ class Enrolment(Entry):
     """What `enroll` did."""
 
     needed_seconds: float
-    takes: int | None  # of a phrase
+    takes: int | None  # of a phrase, or of the count
     without_speech: list[str]  # recordings that were left out
     moved: list[str]  # other people whose thresholds or models changed, and whose exports are out of date
     site_voices: int  # that the threshold allows for
@@ -69,6 +71,7 @@ class People:
         *,
         recipe: PathLike | None = None,
         phrase: bool = False,
+        digits: bool = False,
         replace: bool = False,
         sounds_like: Sequence[str] = (),
         rate: int | None = None,
@@ -76,20 +79,27 @@ class People:
         """Trains and stores a model, and sets every threshold that the new voice bears on.
 
         With no `recipe`, the person keeps theirs, or takes the store's. With `phrase`, the audio is takes of one short
-        phrase: a recording each, or with pauses between. A voice that is already enrolled under another name is
-        refused, unless that name is among `sounds_like`. So is audio that cannot give a safe model.
+        phrase: a recording each, or with pauses between. With `digits`, each recording is a count from 0 to 9. A
+        voice that is already enrolled under another name is refused, unless that name is among `sounds_like`. So is
+        audio that cannot give a safe model.
         """
         name, sounds_like = canonical(name), [sounds_like] if isinstance(sounds_like, str) else sounds_like
         with transaction(self.path) as database:
-            system = database.system_for(name, recipe, phrase)
+            system, digits = database.enrolment_of(name, recipe, phrase, digits)
             database.require_vacancy(name, system, replace)
             allowed = [database.enrolled_name(other) for other in sounds_like]
         if isinstance(audio, Live):
-            audio, rate = record(audio, system.front_end, enrolling=True), system.rate
+            audio = record_counts(audio, system) if digits else record_enrolment(audio, system.front_end)
+            rate = system.rate
         heard = each(partial(hear, system, rate=rate), sources := recordings.find(audio), "Listening")
-        quality = validate([recording.samples for recording in heard], system)
-        wideband = recordings.lowest_rate(sources, rate) > TELEPHONE_RATE
-        person = enrol(name, system, heard, wideband=wideband, strict=True)
+        samples, labels = [recording.samples for recording in heard], take_labels(sources)
+        if digits:
+            require_counts(system, samples, labels)
+        quality, wideband = validate(samples, system, digits), recordings.lowest_rate(sources, rate) > TELEPHONE_RATE
+        if digits:
+            person = enrol_digits(name, system, samples, labels, wideband=wideband, strict=True)
+        else:
+            person = enrol(name, system, heard, wideband=wideband, strict=True)
 
         def plan(revision: Revision) -> Enrolment:
             revision.take_out(name, system)
@@ -100,9 +110,9 @@ class People:
             moved = [other for other in revision.update() if other != name]
             return Enrolment(
                 **vars(Entry.of(group.people[name].speaker)),
-                needed_seconds=system.recipe.vad.durations.needed,
-                takes=segment_count(person.kept) if system.recipe.phrase else None,
-                without_speech=_without_speech(sources, [recording.segments for recording in heard]),
+                needed_seconds=NEEDED_SECONDS if digits else system.recipe.vad.durations.needed,
+                takes=len(sources) if digits else segment_count(person.kept) if system.recipe.phrase else None,
+                without_speech=[] if digits else _without_speech(sources, [recording.segments for recording in heard]),
                 moved=moved,
                 site_voices=(site_voices := len(group.site())),
                 carried_over=not site_voices and revision.site_excess is not None,
@@ -112,16 +122,16 @@ class People:
 
         return revise(self.path, lambda database: database.require_vacancy(name, system, replace), plan)
 
-    def verify(self, name: str, audio: AnyAudio, *, rate: int | None = None) -> Result:
-        """Whether `audio` is the person `name`. Several recordings are heard as one."""
+    def verify(self, name: str, audio: AnyAudio, *, prompt: str | None = None, rate: int | None = None) -> Result:
+        """Whether `audio` is the person `name`, and says any `prompt` of five digits. Several recordings are heard as one."""
         with transaction(self.path) as database:
             speaker = database.speaker(name)
-        return verify(speaker, audio, rate)
+        return verify(speaker, audio, rate, prompt=prompt)
 
-    def verifier(self, name: str) -> Verifier:
+    def verifier(self, name: str, *, prompt: str | None = None) -> Verifier:
         """A streaming verifier, for one attempt."""
         with transaction(self.path) as database:
-            return Verifier(database.speaker(name))
+            return Verifier(database.speaker(name), prompt)
 
     def identify(self, audio: Audio, *, rate: int | None = None) -> Identification:
         """Ranks everyone, and names the best if an impostor would rarely score so well against anyone."""

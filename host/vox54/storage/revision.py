@@ -109,6 +109,7 @@ class Revision:
                 return False
             for name in self._removed:
                 database.access.forget(name)
+                database.prompts.forget(name)
             for name in (*self._removed, *self._added):
                 database.remove(name)
             for group in self._groups.values():

@@ -42,16 +42,22 @@ def hear(system: System, source: Source, rate: int | None = None) -> Heard:
 
 
 def enrol(
-    name: str, system: System, heard: Sequence[Heard], *, wideband: bool = False, strict: bool = False
+    name: str,
+    system: System,
+    heard: Sequence[Heard],
+    *,
+    wideband: bool = False,
+    strict: bool = False,
+    needed: float = 0,
 ) -> Enrolled:
     """A speaker whose threshold accepts nobody. If people are trained together, they have no model yet either.
 
-    With `strict`, audio is refused if the copy of its site is far from it.
+    With `strict`, audio is refused if the copy of its site is far from it. `needed` replaces the recipe's seconds.
     """
     segments: Segments = [segment for recording in heard for segment in recording.segments]
     if system.recipe.phrase:
         segments = _kept(system, _takes(name, system, segments))
-    seconds, needed = system.recipe.seconds(sum(map(len, segments))), system.recipe.vad.durations.needed
+    seconds, needed = system.recipe.seconds(sum(map(len, segments))), needed or system.recipe.vad.durations.needed
     if seconds < needed:
         raise NotEnoughSpeechError(
             f"found {seconds:.1f} s of speech for {name}, and enrolment needs {needed} s; record more"

@@ -2,13 +2,13 @@
 
 import math
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from itertools import islice
 
 import numpy as np
 
-from vox54.audio import recordings
-from vox54.audio.live import AnyAudio, Live
+from vox54.audio.live import Live
 from vox54.base.arrays import Words
 from vox54.core import native
 from vox54.frontend.front_end import FrontEnd, Segments
@@ -43,31 +43,17 @@ def ample_to_enrol(recipe: Recipe, segments: Segments) -> bool:
     )
 
 
-def _gather(hops: Iterable[Words], front_end: FrontEnd, enrolling: bool) -> Words:
-    recipe, session, heard = front_end.recipe, native.Session(front_end.bare), []
-    takes, most = 0, recipe.frames(ENROLMENT_SECONDS if enrolling else ATTEMPT_SECONDS)
-    wanted = ADVISED_SECONDS if enrolling and not recipe.phrase else recipe.vad.durations.ample
-    with meter(wanted) as show:
-        for samples in hops:
+def record_enrolment(source: Live, front_end: FrontEnd) -> Words:
+    """Its int16 samples, at the recipe's rate."""
+    recipe, session, heard, takes = front_end.recipe, native.Session(front_end.bare), [], 0
+    wanted = recipe.vad.durations.ample if recipe.phrase else ADVISED_SECONDS
+    with closing(source.hops(recipe.analysis)) as hops, meter(wanted) as show:
+        for samples in islice(hops, recipe.frames(ENROLMENT_SECONDS)):
             heard.append(samples)
             session.listen(samples)
             show(samples, seconds := recipe.seconds(session.speech_frames))
-            if enrolling and recipe.phrase and session.heard_enough:
+            if recipe.phrase and session.heard_enough:
                 takes, session = takes + 1, native.Session(front_end.bare)
-            enough = (takes >= ADVISED_TAKES or seconds >= ADVISED_SECONDS) if enrolling else session.heard_enough
-            if enough or len(heard) >= most:
+            if takes >= ADVISED_TAKES or seconds >= ADVISED_SECONDS:
                 break
     return np.concatenate(heard)
-
-
-def record(source: Live, front_end: FrontEnd, enrolling: bool = False) -> Words:
-    """The int16 samples, at the recipe's rate, of one attempt or one enrolment."""
-    with closing(source.hops(front_end.recipe.analysis)) as hops:
-        return _gather(hops, front_end, enrolling)
-
-
-def samples_of(audio: AnyAudio, front_end: FrontEnd, rate: int | None) -> Words:
-    """One attempt's int16 samples at the recipe's rate, from live audio or from recordings that are heard as one."""
-    if isinstance(audio, Live):
-        return record(audio, front_end)
-    return recordings.load(audio, to_rate=front_end.recipe.analysis.rate, rate=rate)

@@ -6,9 +6,12 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import NamedTuple
 
+import numpy as np
+
 from vox54.base.arrays import SCORE_ONE, WORD_MAX, Arrays
 from vox54.base.errors import MALFORMED, Vox54Error
 from vox54.core import native
+from vox54.core.digits import DIGITS, DigitTemplates
 from vox54.core.structs import Struct
 from vox54.systems.system import System
 from vox54.thresholds.calibration import ImpostorDistribution
@@ -27,6 +30,7 @@ class Speaker:
     threshold_q10: int
     duration_penalty_q10: int
     wideband: bool  # whether they are known to have enrolled on more than telephone-band audio
+    digits: Arrays | None = None  # if they enrolled their digits, the words of the `templates`
 
     @cached_property
     def model(self) -> Struct:
@@ -37,11 +41,22 @@ class Speaker:
                 return model
         raise Vox54Error(f"the model of {self.name!r} is damaged; enrol them again with --replace")
 
+    @cached_property
+    def templates(self) -> DigitTemplates:
+        """Those of their digits, which have been checked."""
+        if self.digits is None:
+            raise Vox54Error(f"{self.name!r} has no digits to be prompted for; enrol them with --digits --replace")
+        with suppress(Vox54Error, *MALFORMED):
+            session, words = native.Session(self.system.struct), self.digits["templates"]
+            if all(session.start_prompt(half.tolist(), words) for half in np.reshape(DIGITS, (2, -1))):
+                return DigitTemplates.of(words)
+        raise Vox54Error(f"the digits of {self.name!r} are damaged; enrol them again with --replace")
+
     @property
     def is_intact(self) -> bool:
-        """Whether their model can be used."""
+        """Whether their model can be used, and any digits."""
         with suppress(Vox54Error):
-            return self.model is not None
+            return self.model is not None and (self.digits is None or self.templates is not None)
         return False
 
     @property

@@ -6,6 +6,7 @@ measured, such as a band of 500 to 3000 Hz, and those at which it cannot.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -103,10 +104,11 @@ class _Segment(NamedTuple):
     speech_frames: int
 
 
-def validate(recordings: Sequence[Words], system: System) -> Quality:
+def validate(recordings: Sequence[Words], system: System, counts: bool = False) -> Quality:
     """The quality of one person's recordings, which are int16 at the system's rate. Raises Vox54Error if unsafe.
 
-    Too little speech is no error here, unless the channel or the sample layout is plainly its cause.
+    Too little speech is no error here, unless the channel or the sample layout is plainly its cause. With `counts`,
+    each recording is a take of the same ten words.
     """
     everything = _segments(recordings, system)
     speech = _sample([segment for segment in everything if segment.speech_frames])
@@ -122,14 +124,16 @@ def validate(recordings: Sequence[Words], system: System) -> Quality:
 
     phrase, needed = system.recipe.phrase, system.recipe.frames(system.recipe.vad.durations.needed)
     frames = sum(segment.speech_frames for segment in speech)
-    limits = WORDS if phrase else SENTENCES if frames > needed / 2 else LITTLE_SPEECH
+    limits = WORDS if phrase or counts else SENTENCES if frames > needed / 2 else LITTLE_SPEECH
     heard = [(each.recording, vectors) for each in speech for vectors in _heard(each.samples, system.rate, phrase)]
     _check_speed(*likeliest_speed([vectors for _, vectors in heard], phrase), limits)
     _check_amplitudes(found, limits)
     _check_band(found, limits)
 
-    repeated = _check_repetition(samples, system, frames)
-    if frames >= needed and not is_one_person(heard, phrase):
+    repeated = _check_repetition(samples, system, frames, counts)
+    if counts:
+        heard = [(n, np.concatenate([v for _, v in parts])) for n, parts in groupby(heard, key=lambda part: part[0])]
+    if (frames >= needed or counts) and not is_one_person(heard, phrase or counts):
         raise Vox54Error(
             "the audio seems to hold more than one person's voice;"
             " give only recordings of this person speaking alone, at one microphone"
@@ -224,13 +228,13 @@ def _check_band(found: Measurements, limits: Limits) -> None:
         raise Vox54Error(f"the speech's band is too narrow, {found.low_hz:.0f} to {found.high_hz:.0f} Hz; use {cure}")
 
 
-def _check_repetition(segments: Sequence[Words], system: System, speech_frames: int) -> bool:
+def _check_repetition(segments: Sequence[Words], system: System, speech_frames: int, takes: bool = False) -> bool:
     """Whether much of the speech has a copy, which is allowed if enough is left without the copies."""
     counts, recipe = copies(segments, system.rate), system.recipe
     if np.mean(counts > 1) < REPEATED:
         return False
-    if recipe.phrase:
-        raise Vox54Error("the same take is given more than once; record each take of the phrase afresh")
+    if recipe.phrase or takes:
+        raise Vox54Error("the same take is given more than once; record each take afresh")
     counts = np.sort(counts)[len(counts) // 6 :]  # noise may hide the copies of the odd probe
     if (seconds := recipe.seconds(round(speech_frames * np.mean(1 / counts)))) < recipe.vad.durations.needed:
         raise Vox54Error(

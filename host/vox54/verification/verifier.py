@@ -1,7 +1,9 @@
 """Verifying a claim, on a clip or on a stream. Every verdict here is the C core's own."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +13,10 @@ from vox54.audio.live import AnyAudio, Live, Pipe
 from vox54.base.arrays import SCORE_ONE, Array, Words
 from vox54.base.errors import Vox54Error
 from vox54.core import native
+from vox54.core.digits import digits_of
+from vox54.recipes.recipe import Recipe
 from vox54.systems.system import TELEPHONE_RATE
-from vox54.verification.listening import samples_of
+from vox54.verification.listening import ATTEMPT_SECONDS, meter
 from vox54.verification.speakers import Speaker
 
 _CODES = {verdict: code for code, verdict in native.VERDICTS.items()}
@@ -22,7 +26,7 @@ _CODES = {verdict: code for code, verdict in native.VERDICTS.items()}
 class Result:
     """`verdict` is "accept", "reject" or "no-speech". A score above the threshold accepts; no-speech has none.
 
-    A result is true only if it accepts, so `if store.verify(...)` is safe.
+    A prompted attempt also needs the right words. A result is true only if it accepts, so `if store.verify(...)` is safe.
     """
 
     speaker: str
@@ -31,6 +35,7 @@ class Result:
     threshold: float
     speech_seconds: float
     needed_seconds: float  # for a verdict
+    wrong_words: bool = False  # whether the voice passed, but did not say the prompt
 
     def __bool__(self) -> bool:
         return self.verdict == "accept"
@@ -64,6 +69,15 @@ def _results(session: native.Session, speakers: Sequence[Speaker]) -> list[Resul
     ]
 
 
+def prompted_result(session: native.Session, speaker: Speaker, index: int = 0) -> Result:
+    """That of the prompt which the session has matched. The speaker's model has this index there."""
+    (score_q10, verdict), recipe = session.prompt_outcome(index), speaker.system.recipe
+    score = None if verdict == "no-speech" else score_q10 / SCORE_ONE
+    seconds = recipe.seconds(session.speech_frames), recipe.seconds(native.CONSTANTS.PROMPT_LEAST_FRAMES)
+    wrong_words = verdict == "reject" and score_q10 > speaker.threshold_q10
+    return Result(speaker.name, verdict, score, speaker.threshold, *seconds, wrong_words)
+
+
 def decide(speakers: Sequence[Speaker], vectors: Words) -> Decisions:
     """Tests one clip against speakers of one system, from the (frames, width) feature vectors of its speech."""
     session = _session(speakers)
@@ -83,14 +97,21 @@ def needs_wideband(speaker: Speaker) -> bool:
     return speaker.wideband and not speaker.system.judges_telephone_band
 
 
-def verify(speaker: Speaker, audio: AnyAudio, rate: int | None, *, wideband_only: bool = False) -> Result:
-    """Tests audio as users give it. `rate`, in Hz, is that of an array or of a file with no header.
+def verify(
+    speaker: Speaker, audio: AnyAudio, rate: int | None, *, prompt: str | None = None, wideband_only: bool = False
+) -> Result:
+    """Tests audio as users give it, against any `prompt`. `rate`, in Hz, is that of an array or of a file with no header.
 
     If the speaker needs wideband audio, a rejection of telephone-band audio means nothing, and an error says so in its
     place. With `wideband_only`, such audio gets that error whatever it scores.
     """
     audio = audio if isinstance(audio, Live) else recordings.find(audio)
-    [result] = verify_all([speaker], samples_of(audio, speaker.system.front_end, rate))
+    verifier = Verifier(speaker, prompt)
+    if isinstance(audio, Live):
+        _listen_live(verifier, audio, speaker.system.recipe)
+    else:
+        verifier.listen(recordings.load(audio, to_rate=verifier.rate, rate=rate))
+    result = verifier.result()
     in_question = result.verdict == "reject" or (wideband_only and result)
     if in_question and needs_wideband(speaker) and _is_telephone_band(audio, rate):
         raise Vox54Error(
@@ -109,19 +130,42 @@ def _is_telephone_band(audio: AnyAudio, rate: int | None) -> bool:
 class Verifier:
     """One attempt, fed as the chip is: int16 samples at `rate` Hz, in chunks of any size. See `Store.verifier`."""
 
-    def __init__(self, speaker: Speaker) -> None:
+    def __init__(self, speaker: Speaker, prompt: str | None = None) -> None:
         self.rate = speaker.system.rate
         self._speaker, self._session = speaker, _session([speaker])
+        self._prompted, self._ended = prompt is not None, False
+        if prompt is not None:
+            self._session.start_prompt(digits_of(prompt), speaker.templates.words())
 
     def listen(self, samples: Words) -> None:
         """Takes the next chunk: a one-dimensional int16 array."""
-        self._session.listen(samples)
+        if self._prompted:
+            self._ended = self._session.match_prompt(self._session.observe(samples))
+        else:
+            self._session.listen(samples)
+
+    @property
+    def speech_seconds(self) -> float:
+        """How much speech it has heard."""
+        return self._speaker.system.recipe.seconds(self._session.speech_frames)
 
     @property
     def heard_enough(self) -> bool:
-        """Whether there is ample speech for a verdict, or a phrase has ended."""
-        return self._session.heard_enough
+        """Whether there is ample speech for a verdict, or a phrase or a prompt has ended."""
+        return self._ended if self._prompted else self._session.heard_enough
 
     def result(self) -> Result:
         """The verdict on all that was heard. Act on it once: asking after every chunk gives an impostor many tries."""
+        if self._prompted:
+            return prompted_result(self._session, self._speaker)
         return _results(self._session, [self._speaker])[0]
+
+
+def _listen_live(verifier: Verifier, source: Live, recipe: Recipe) -> None:
+    """Feeds the verifier until it has heard enough, or the time is up."""
+    with closing(source.hops(recipe.analysis)) as hops, meter(recipe.vad.durations.ample) as show:
+        for samples in islice(hops, recipe.frames(ATTEMPT_SECONDS)):
+            verifier.listen(samples)
+            show(samples, verifier.speech_seconds)
+            if verifier.heard_enough:
+                break

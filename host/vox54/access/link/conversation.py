@@ -14,14 +14,25 @@ import numpy as np
 from vox54.access import admission
 from vox54.access.clock import catch_up
 from vox54.access.link.frames import BODY_BYTES, FROM_SERVER, FROM_UNIT, Cipher, Type
-from vox54.access.link.models import serialised
+from vox54.access.link.models import serialised, serialised_prompt
+from vox54.audio import recordings
 from vox54.base.arrays import SCORE_ONE, Words
 from vox54.base.errors import Vox54Error
 from vox54.core import native
-from vox54.storage.access_tables import ENROLLING, UNANSWERED, Attempt, Invitation, Unit, enrolling_under
+from vox54.storage.access_tables import (
+    COUNTS,
+    ENROLLING,
+    PHRASE,
+    UNANSWERED,
+    Attempt,
+    Invitation,
+    Unit,
+    enrolling_under,
+)
 from vox54.storage.database import Database, transaction
 from vox54.storage.people import People
 from vox54.systems.system import System
+from vox54.verification.digits import lead
 from vox54.verification.enrolment import hear
 from vox54.verification.listening import ENROLMENT_SECONDS, ample_to_enrol
 from vox54.verification.speakers import Speaker
@@ -118,6 +129,7 @@ class Conversation:
                 entry = tables.open_entry(unit.resource, name, unit.name, ENROLLING)
             else:
                 entry, begun = admission.begin(database, unit.resource, name, unit.name, refusal)
+                prompt = admission.take_prompt(database, unit.resource, name, unit.name)
         if invitation:
             return (yield from self._enrol(entry, invitation, rate))
         if begun.reason != UNANSWERED:
@@ -128,19 +140,22 @@ class Conversation:
         if speaker.system.fingerprint != fingerprint:
             self._conclude(unit, entry, "wrong-recipe")
             return WRONG_RECIPE
-        return (yield from self._verify(unit, entry, speaker))
+        return (yield from self._verify(unit, entry, speaker, prompt.digits if prompt else None))
 
-    def _verify(self, unit: Unit, entry: int, speaker: Speaker) -> Exchange:
-        model = serialised(speaker.model)
-        for start in range(0, len(model), BODY_BYTES):
-            kind, body = yield Type.MODEL, model[start : start + BODY_BYTES]
+    def _verify(self, unit: Unit, entry: int, speaker: Speaker, prompt: str | None) -> Exchange:
+        parts = _parts(Type.PROMPT, serialised_prompt(prompt, speaker.templates)) if prompt else []
+        for part in parts + _parts(Type.MODEL, serialised(speaker.model)):
+            kind, body = yield part
             if kind != Type.NEXT:
                 break
         code, score_q10 = RESULT.unpack(body) if kind == Type.RESULT and len(body) == RESULT.size else (-1, 0)
         verdict = native.VERDICTS.get(code, "unit-fault")
         if verdict == "accept" and score_q10 <= speaker.threshold_q10:
             verdict = "unit-fault"
-        return self._conclude(unit, entry, verdict, score_q10 / SCORE_ONE if verdict in ("accept", "reject") else None)
+        score = score_q10 / SCORE_ONE if verdict in ("accept", "reject") else None
+        if prompt and verdict == "reject" and score_q10 > speaker.threshold_q10:
+            verdict = admission.WRONG_WORDS
+        return self._conclude(unit, entry, verdict, score)
 
     def _conclude(self, unit: Unit, entry: int, verdict: str, score: float | None = None) -> Message:
         with self._writing() as database:
@@ -148,15 +163,15 @@ class Conversation:
         return _answer(concluded)
 
     def _enrol(self, entry: int, invitation: Invitation, rate: int) -> Exchange:
-        name, recipe, phrase, reason = invitation.name, invitation.recipe or None, bool(invitation.phrase), "enrolled"
+        name, recipe, reason = invitation.name, invitation.recipe or None, "enrolled"
+        phrase, digits, replace = invitation.speech == PHRASE, invitation.speech == COUNTS, bool(invitation.replacing)
         try:
             with transaction(self.store.path) as database:
-                system = database.system_for(name, recipe, phrase)
-            takes = yield from _takes(system, rate)
+                system, digits = database.enrolment_of(name, recipe, phrase, digits)
+            takes = yield from (_counts if digits else _takes)(system, rate)
+            rate = system.rate if digits else rate
             with enrolling_under(invitation):
-                self.store.enroll(
-                    name, takes, recipe=recipe, phrase=phrase, replace=bool(invitation.replacing), rate=rate
-                )
+                self.store.enroll(name, takes, recipe=recipe, phrase=phrase, digits=digits, replace=replace, rate=rate)
         except Vox54Error as error:
             log.error("%s", error)
             reason = "not-enrolled"
@@ -175,19 +190,40 @@ def _answer(attempt: Attempt) -> Message:
     return (Type.GRANT, b"") if attempt else DENIED
 
 
+def _parts(kind: Type, whole: bytes) -> list[Message]:
+    return [(kind, whole[start : start + BODY_BYTES]) for start in range(0, len(whole), BODY_BYTES)]
+
+
+def _take(digit: bytes = b"") -> Generator[Message, Message, Words]:
+    """Asks for a take, of any `digit`. It is empty if the unit sent none."""
+    take, (kind, body) = bytearray(), (yield Type.RECORD, digit)
+    while kind == Type.SAMPLES and body and len(take) < LONGEST_TAKE:
+        take += body
+        kind, body = yield Type.NEXT, b""
+    return np.frombuffer(take, ">i2", len(take) // 2 * (kind == Type.TAKEN)).astype(np.int16)
+
+
+def _counts(system: System, rate: int) -> Generator[Message, Message, list[Words]]:
+    """Leads the person through their digits. The counts are at the system's rate."""
+    leader = lead(system)
+    try:
+        digit = next(leader)
+        while len(take := (yield from _take(bytes([digit])))):
+            digit = leader.send(recordings.read(take, system.rate, rate))
+    except StopIteration as last:
+        return list(last.value)
+    raise Vox54Error(f"the unit sent no take of the digit {digit}")
+
+
 def _takes(system: System, rate: int) -> Generator[Message, Message, list[Words]]:
     """Asks for takes until they hold ample speech, or one is empty, or they reach a limit."""
     takes: list[Words] = []
     segments: list[Words] = []
-    room = 2 * ENROLMENT_SECONDS * rate  # bytes
+    room = ENROLMENT_SECONDS * rate
     while room > 0 and len(takes) < MOST_TAKES and not ample_to_enrol(system.recipe, segments):
-        take, (kind, body) = bytearray(), (yield Type.RECORD, b"")
-        while kind == Type.SAMPLES and body and len(take) < LONGEST_TAKE:
-            take += body
-            kind, body = yield Type.NEXT, b""
-        if len(take) < 2 or kind != Type.TAKEN:
+        if not len(take := (yield from _take())):
             break
-        takes.append(np.frombuffer(take, ">i2", len(take) // 2).astype(np.int16))
-        segments += hear(system, takes[-1], rate).segments
+        takes.append(take)
+        segments += hear(system, take, rate).segments
         room -= len(take)
     return takes

@@ -13,7 +13,7 @@ LONGEST = 2 * (1 + BODY_BYTES + 16 + 2)  # with every byte escaped
 END, ESCAPE, ESCAPED_END, ESCAPED_ESCAPE = b"\xc0", b"\xdb", b"\xdb\xdc", b"\xdb\xdd"
 FROM_UNIT, FROM_SERVER = 0, 1
 
-Type = IntEnum("Type", "HELLO CHALLENGE CLAIM MODEL NEXT RESULT GRANT DENY RECORD SAMPLES TAKEN ENROLLED")
+Type = IntEnum("Type", "HELLO CHALLENGE CLAIM MODEL NEXT RESULT GRANT DENY RECORD SAMPLES TAKEN ENROLLED PROMPT")
 
 
 def framed(message: bytes) -> bytes:

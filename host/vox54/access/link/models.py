@@ -1,7 +1,10 @@
-"""A model as dsp/link/model.c reads it."""
+"""A model as dsp/link/model.c reads it, and a prompt as door.c does."""
 
 from typing import NamedTuple
 
+import numpy as np
+
+from vox54.core.digits import DigitTemplates, digits_of
 from vox54.core.structs import Struct
 from vox54.systems.system import System
 from vox54.verification.enrolment import KEPT_SEGMENTS
@@ -20,6 +23,12 @@ def serialised(model: Struct) -> bytes:
     return (
         len(words).to_bytes(2) + len(longs).to_bytes(2) + words.astype(">i2").tobytes() + longs.astype(">i4").tobytes()
     )
+
+
+def serialised_prompt(prompt: str, templates: DigitTemplates) -> bytes:
+    """A prompt as it is sent: a count of words, which are its digits and then the templates of those alone."""
+    words = np.r_[(digits := digits_of(prompt)), templates.words(digits)]
+    return len(words).to_bytes(2) + words.astype(">i2").tobytes()
 
 
 def room_for(system: System) -> Size:

@@ -9,7 +9,7 @@ from vox54.base.arrays import Words
 from vox54.core import native
 from vox54.core.structs import Struct
 
-HOOKS = "send", "receive", "count", "prompt", "read", "unlock"
+HOOKS = "send", "receive", "count", "prompt", "read", "unlock", "show"
 
 
 class Board(Protocol):
@@ -33,6 +33,9 @@ class Board(Protocol):
     def unlock(self) -> None:
         """Opens the lock."""
 
+    def show(self, digits: list[int]) -> None:
+        """Shows the digits that the person is to say."""
+
 
 class _Context:
     """An exception cannot pass through C. So it is kept, and from then on every hook fails, which ends the attempt."""
@@ -42,7 +45,7 @@ class _Context:
         self.error: BaseException | None = None
         self.samples: Any = None  # while C reads them
 
-    def call(self, hook: str, failure: Any, *arguments: int) -> Any:
+    def call(self, hook: str, failure: Any, *arguments: object) -> Any:
         try:
             return failure if self.error else getattr(self.board, hook)(*arguments)
         except BaseException as error:
@@ -64,9 +67,14 @@ def _read(handle: Any, count: Any) -> Any:
     return context.samples or ffi.NULL
 
 
+def _show(handle: Any, digits: Any, count: int) -> None:
+    ffi.from_handle(handle).call("show", None, ffi.unpack(digits, count))
+
+
 for _hook, _failure in {"send": None, "receive": -1, "count": 0, "prompt": None, "unlock": None}.items():
     _define(_hook, _failure)
 ffi.def_extern("hook_read")(_read)
+ffi.def_extern("hook_show")(_show)
 
 
 def attempt(board: Board, recipe: Struct, unit_id: int, key: bytes, room: tuple[int, int, int], name: str) -> int:

@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 
@@ -16,16 +17,19 @@ from vox54.access.link.lines import DEFAULT_BAUD, Connection, Line, SerialPort, 
 from vox54.access.link.models import Size, room_for
 from vox54.audio import recordings
 from vox54.audio.live import AnyAudio, Live
+from vox54.audio.recordings import Audio
 from vox54.base.arguments import PathLike
 from vox54.base.arrays import Words
 from vox54.base.errors import Vox54Error
 from vox54.core import native
 from vox54.recipes.files import DEFAULT
 from vox54.systems.system import System
+from vox54.verification.digits import ask_for
 from vox54.verification.listening import meter
 
 WAIT_SECONDS = native.CONSTANTS.WAIT_SECONDS
 TAKE_SECONDS = 5
+Listen: TypeAlias = Callable[[str], Iterator[Words]]  # gives the hops that answer some digits, or none
 OUTCOMES = {
     native.CONSTANTS.OPENED: "opened",
     native.CONSTANTS.DENIED: "denied",
@@ -44,6 +48,7 @@ class Visit:
     name: str
     outcome: str  # one of OUTCOMES
     opened: bool
+    prompt: str | None = None  # the digits that were asked for
 
     def __bool__(self) -> bool:
         return self.opened
@@ -52,8 +57,9 @@ class Visit:
 class Board:
     """The hooks of dsp/link/vox54_hooks.h. A line that fails is opened again at the next send."""
 
-    def __init__(self, connect: Callable[[], Line], key_file: Path, listen: Callable[[], Iterator[Words]]) -> None:
+    def __init__(self, connect: Callable[[], Line], key_file: Path, listen: Listen) -> None:
         self._connect, self._key_file, self._listen = connect, key_file, listen
+        self.digits = ""
         self._line: Line | None = None
         self._outgoing, self._incoming, self._deadline = bytearray(), deque[int](), 0.0
         self.opened = False
@@ -86,7 +92,12 @@ class Board:
 
     def prompt(self) -> None:
         """Starts to listen."""
-        self._hops = self._listen()
+        self._hops = self._listen(self.digits)
+
+    def show(self, digits: list[int]) -> None:
+        """Prints the digits that the person is to say."""
+        self.digits = "".join(map(str, digits))
+        ask_for(self.digits)
 
     def read(self) -> Words:
         """The next hop of int16 samples, or none at their end."""
@@ -126,25 +137,33 @@ class Unit:
     def _room(self) -> Size:
         return room_for(self._system)
 
-    def attempt(self, name: str, audio: AnyAudio, *, rate: int | None = None) -> Visit:
-        """Claims `name`. It hears `audio` until there is ample speech; or enrols it, if the name is invited."""
+    def attempt(self, name: str, audio: AnyAudio | Callable[[str], Audio], *, rate: int | None = None) -> Visit:
+        """Claims `name`. It hears `audio` until there is ample speech; or enrols it, if the name is invited.
+
+        `audio` may be a function, which gives the recordings that answer the digits that the unit shows.
+        """
         with ExitStack() as stack:
             listen = self._from_live(audio, stack) if isinstance(audio, Live) else self._from_files(audio, rate)
             board = stack.enter_context(closing(Board(self._connect, self._key_file, listen)))
             room = *self._room, TAKE_SECONDS * self._system.rate
             status = native_door.attempt(board, self._system.struct, self._identity.id, self._identity.key, room, name)
-        return Visit(name, OUTCOMES[status], board.opened)
+        return Visit(name, OUTCOMES[status], board.opened, board.digits if len(board.digits) > 1 else None)
 
-    def _from_files(self, audio: recordings.Audio, rate: int | None) -> Callable[[], Iterator[Words]]:
+    def _from_files(self, audio: Audio | Callable[[str], Audio], rate: int | None) -> Listen:
+        if callable(audio):
+            return lambda digits: self._hops(audio(digits), rate)
+        hops = self._hops(audio, rate)
+        return lambda _: hops
+
+    def _hops(self, audio: Audio, rate: int | None) -> Iterator[Words]:
         """Takes of a phrase are kept apart by a pause."""
         system, hop = self._system, self._system.recipe.analysis.hop
         pause = np.zeros(system.rate * system.recipe.phrase, np.int16)
         clips = [recordings.read(source, system.rate, rate) for source in recordings.find(audio)]
         samples = np.concatenate([part for clip in clips for part in (pause, clip)][1:])
-        hops = (samples[start : start + hop] for start in range(0, len(samples), hop))
-        return lambda: hops
+        return (samples[start : start + hop] for start in range(0, len(samples), hop))
 
-    def _from_live(self, source: Live, stack: ExitStack) -> Callable[[], Iterator[Words]]:
+    def _from_live(self, source: Live, stack: ExitStack) -> Listen:
         """The source is opened at the first prompt."""
         recipe = self._system.recipe
 
@@ -157,4 +176,4 @@ class Unit:
                     yield samples
 
         hops = stack.enter_context(closing(shown()))
-        return lambda: hops
+        return lambda _: hops

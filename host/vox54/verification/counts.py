@@ -1,0 +1,180 @@
+"""Finds the ten words in each take of a count from 0 to 9, and refuses a take that does not agree with the others."""
+
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from vox54.audio.recordings import Source, describe
+from vox54.base.arrays import Array, Words
+from vox54.base.errors import NotEnoughSpeechError, Vox54Error
+from vox54.core import native
+from vox54.core.digits import DIGITS, DigitTemplates, Observations
+from vox54.core.native import CONSTANTS as C
+from vox54.recipes.analysis import DB_PER_OCTAVE
+from vox54.systems.system import System
+from vox54.training.word_templates import Aligner, Recognition
+
+NEEDED_COUNTS, MOST_COUNTS, LONGEST_SECONDS = 3, 30, 60
+CANDIDATES = 3  # of the takes with the clearest pauses, one of which gives the first templates
+KEPT_PAUSE_SECONDS = 0.25  # on each side of a word, when the voice is enrolled
+MOST_GAIN, MOST_GAIN_OF_FEWER = 14, 2  # of other words over the count; a missing word costs a warp little
+
+RANGE_DB = 30  # below the speech, where every pause is as deep
+SYLLABLE_DB, FAINTEST_DB = 6, 14  # a peak stands so far above its valleys, and at most so far below the speech
+VALLEY_DB = 8, 13  # below the peaks on both sides, where a step begins to count as a pause, and counts in full
+WORD_DB = 16  # below a word's peak, where it ends
+FEWER, MORE = 0.3, 0.7  # of a usual pause: the ninth longest of ten words is above one, and the tenth below the other
+EXTRA_PAUSE = 0.45  # by which a take's tenth longest may exceed that of the others
+
+
+class _Pauses(NamedTuple):
+    """One take's smoothed levels in dB, the steps of its syllables, and the length of the valley after each."""
+
+    levels: Array
+    peaks: Array
+    lengths: Array
+
+    @classmethod
+    def of(cls, take: Observations) -> "_Pauses":
+        from scipy.signal import find_peaks  # slow to load
+
+        power = 2 ** (np.r_[-(2**15), take.level_q8, -(2**15)] / 256)
+        levels = 10 * np.log10(np.convolve(power, [0.3, 0.4, 0.3], "same"))
+        levels = levels.clip((top := np.quantile(levels, 0.95)) - RANGE_DB)
+        height = max(top - FAINTEST_DB, np.quantile(levels, 0.1) + SYLLABLE_DB)
+        peaks, levels = find_peaks(levels, height, prominence=SYLLABLE_DB)[0] - 1, levels[1:-1]
+        depths = [min(levels[a], levels[b]) - levels[a:b] for a, b in pairwise(peaks)]
+        return cls(levels, peaks, np.array([np.interp(depth, VALLEY_DB, (0.1, 1.1)).sum() for depth in depths]))
+
+    def shares(self) -> Array:
+        """The valleys' lengths, longest first and then zeros, over that of a usual one among the first few."""
+        lengths = np.r_[np.sort(self.lengths)[::-1], np.zeros(len(DIGITS))]
+        return lengths / max(np.median(lengths[: len(DIGITS) - 2]), 1)
+
+    def words(self) -> list[range]:
+        """The steps of each of ten words, which the nine longest valleys part."""
+        valleys = np.sort(np.argsort(self.lengths)[1 - len(DIGITS) :])
+        cuts = [
+            a + self.levels[a:b].argmin() for a, b in zip(self.peaks[valleys], self.peaks[valleys + 1], strict=True)
+        ]
+        found, floor = [], np.quantile(self.levels, 0.1) + 4
+        for start, end in pairwise([0, *cuts, len(self.levels)]):
+            peak = self.levels[start:end].max()
+            steps = start + np.flatnonzero(self.levels[start:end] > np.clip(floor, peak - WORD_DB, peak - SYLLABLE_DB))
+            found.append(range(steps[0], steps[-1] + 1))
+        return found
+
+
+def observed(system: System, samples: Words) -> Observations:
+    """Of int16 samples at the system's rate."""
+    return Observations.of(native.Session(system.front_end.bare).observe(samples))
+
+
+def holds_one_word(system: System, samples: Words) -> bool:
+    """Whether a short take holds a word that neither of its ends cuts off."""
+    if len(levels_q8 := observed(system, samples).level_q8) < 2 * C.PROMPT_SHORTEST:
+        return False
+    levels = levels_q8 / 256 * DB_PER_OCTAVE
+    loud = levels > levels.max() - 2 * SYLLABLE_DB
+    return bool(loud.sum() >= C.PROMPT_SHORTEST - 1 and not loud[0] and not loud[-1] and loud.mean() < 0.7)
+
+
+class Counts(NamedTuple):
+    """A person's templates, and each take's samples with its long pauses cut short."""
+
+    templates: DigitTemplates
+    recordings: list[Words]
+
+
+def take_labels(sources: Sequence[Source]) -> list[str]:
+    """What to call each take in a message."""
+    return [f"take {n}" + f" ({describe(s)})" * isinstance(s, Path) for n, s in enumerate(sources, 1)]
+
+
+def require_counts(system: System, recordings: Sequence[Words], labels: Sequence[str]) -> None:
+    """Refuses too few takes, or more audio than counting needs. `labels` name the takes."""
+    if len(recordings) < NEEDED_COUNTS:
+        raise NotEnoughSpeechError(
+            f"digits need {NEEDED_COUNTS} takes of the count from 0 to 9, and there are {len(recordings)};"
+            " give each take its own file"
+        )
+    if len(recordings) > MOST_COUNTS:
+        raise Vox54Error(f"digits take up to {MOST_COUNTS} recordings, each of a whole count from 0 to 9")
+    for label, samples in zip(labels, recordings, strict=True):
+        if len(samples) > LONGEST_SECONDS * system.rate:
+            raise Vox54Error(f"{label} lasts over {LONGEST_SECONDS} s; give each count from 0 to 9 its own file")
+
+
+def read_counts(system: System, recordings: Sequence[Words], labels: Sequence[str], strict: bool = True) -> Counts:
+    """From each take's int16 samples at the system's rate. With `strict`, a Vox54Error names any faulty one."""
+    takes = [observed(system, samples) for samples in recordings]
+    for label, take in zip(labels, takes, strict=True):
+        if np.count_nonzero(take.loudness_q7) < len(DIGITS) * C.PROMPT_SHORTEST:
+            raise NotEnoughSpeechError(f"{label} holds too little speech for a count from 0 to 9; record it again")
+    pauses = [_Pauses.of(take) for take in takes]
+    shares = np.array([found.shares()[[len(DIGITS) - 2, len(DIGITS) - 1]] for found in pauses])
+    clear = (shares[:, 0] > FEWER) & (shares[:, 1] < MORE) if strict else shares[:, 0] > 0
+    clearest = [n for n in np.argsort(shares @ [-1, 1]) if clear[n]]
+    if not clearest:
+        words = 1 + np.sum(pauses[0].shares() > (FEWER + MORE) / 2) if len(pauses[0].peaks) else 0
+        raise Vox54Error(
+            f"no take has ten words with pauses between, and {labels[0]} seems to have {words};"
+            " count once from 0 to 9 in each, and pause for half a second after each digit"
+        )
+
+    aligner = Aligner(takes)
+    candidates = [[_resized(takes[n].values[steps]) for steps in pauses[n].words()] for n in clearest[:CANDIDATES]]
+    heard = [[aligner.recognise(take, templates) for take in takes] for templates in candidates]
+    templates = candidates[np.argmin([sum(min(take.gain, MOST_GAIN) for take in found) for found in heard])]
+    spans, held_out = [aligner.spans(take, templates) for take in takes], aligner.held_out(templates)
+    step, split = 2 * system.recipe.analysis.hop, shares[:, 1] > np.median(shares[:, 1]) + EXTRA_PAUSE
+    for n in np.argsort([-take.gain for take in held_out]):
+        if strict and (heard_as := _if_faulty(held_out[n], spans[n], split[n], templates)):
+            raise Vox54Error(f"{labels[n]} {_fault(heard_as, step / system.rate)}; record that count from 0 to 9 again")
+
+    margin = round(KEPT_PAUSE_SECONDS * system.rate)
+    shortened = [_around(samples, words, step, margin) for samples, words in zip(recordings, spans, strict=True)]
+    return Counts(aligner.averaged(templates), shortened)
+
+
+def _if_faulty(take: Recognition, spans: list[range], split: bool, templates: list[Array]) -> Recognition | None:
+    """`split` says that it has a pause too many. If it was heard as a count all the same, one warp took in two words."""
+    if take.words != list(DIGITS):
+        most_gain = MOST_GAIN_OF_FEWER if len(take.words) < len(DIGITS) else MOST_GAIN
+        return take if split or take.gain > most_gain or len(spans) < len(DIGITS) else None
+    digit = int(np.argmax([len(steps) - len(states) for steps, states in zip(spans, templates, strict=False)]))
+    words, starts = ([*values[: digit + 1], *values[digit:]] for values in (take.words, take.starts))
+    return Recognition(words, starts, take.gain) if split else None
+
+
+def _resized(values: Words) -> Array:
+    """Stretched or squeezed, if need be, to a length that a template may have."""
+    length = np.clip(len(values), C.PROMPT_SHORTEST, C.PROMPT_LONGEST)
+    return values[np.arange(length) * len(values) // length].astype(float)
+
+
+def _around(samples: Words, spans: Sequence[range], step: int, margin: int) -> Words:
+    kept = np.zeros(len(samples), bool)
+    for steps in spans:
+        kept[max((steps.start + 2) * step - margin, 0) : (steps.stop + 2) * step + margin] = True
+    return samples[kept]
+
+
+def _fault(take: Recognition, step_seconds: float) -> str:
+    """A place at which the words leave the count."""
+    edits = [edit for edit in SequenceMatcher(None, list(DIGITS), take.words).get_opcodes() if edit[0] != "equal"]
+    kind, due, _, said, _ = min(edits, key=lambda edit: edit[0] == "replace")  # that may be only a likeness
+    if said == len(take.words):
+        return f"ends before the digit {due}"
+    place, word = f"at {take.starts[said] * step_seconds:.1f} s", take.words[said]
+    if kind == "insert" and word in take.words[max(said - 1, 0) : said] + take.words[said + 1 : said + 2]:
+        return f"has the digit {word} twice, {place}"
+    if due not in DIGITS:
+        return f"goes on after the digit 9, {place}"
+    if kind == "delete" and due not in take.words:
+        return f"lacks the digit {due}, {place}"
+    return f"has what sounds like {word} where {due} is due, {place}"

@@ -1,0 +1,105 @@
+"""Enrols a person on their own ten digits. docs/design/digits.md explains the method."""
+
+import sys
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from vox54.audio.live import Live
+from vox54.base.arrays import SCORE_ONE, Words, to_words
+from vox54.base.errors import NotEnoughSpeechError, Vox54Error
+from vox54.core.digits import DIGITS, DigitTemplates
+from vox54.core.native import CONSTANTS as C
+from vox54.reference.prompt import squared_distances
+from vox54.systems.system import System
+from vox54.thresholds.site import Site, cohort_at
+from vox54.verification.counts import NEEDED_COUNTS, holds_one_word, observed, read_counts
+from vox54.verification.enrolment import enrol, hear
+from vox54.verification.speakers import Enrolled
+
+NEEDED_SECONDS = 5  # of speech, which three quick counts have
+TRIES = 3  # at each digit, when a person is led through them
+COHORT_STEP, COHORT_SHARE = 3, 0.88  # one in so many of the cohort is heard, and the reference is held to a share of it
+HOP_SECONDS = 0.008, 0.0125  # the constants count frames
+
+
+def require_digits(system: System) -> tuple[float, float]:
+    """Refuses a system that cannot take digits, and otherwise returns its matcher's `digit_fusion`."""
+    recipe, fusion = system.recipe, system.matcher.digit_fusion
+    if not fusion or recipe.phrase:
+        kind = "a phrase" if fusion else f"the recipe {recipe.name}"
+        raise Vox54Error(f"digits do not go with {kind}; give --recipe vq or --recipe neural, and no --phrase")
+    if (
+        recipe.analysis.cepstra < C.PROMPT_CEPSTRA
+        or not HOP_SECONDS[0] <= recipe.seconds(1000) / 1000 <= HOP_SECONDS[1]
+    ):
+        raise Vox54Error(f"digits need a recipe with {C.PROMPT_CEPSTRA} cepstra or more, and a hop of about 10 ms")
+    return fusion
+
+
+def enrol_digits(
+    name: str,
+    system: System,
+    recordings: Sequence[Words],
+    labels: Sequence[str],
+    *,
+    wideband: bool = False,
+    strict: bool = False,
+) -> Enrolled:
+    """As `enrol`, from the int16 samples of each count. With `strict`, a faulty one is refused under its label."""
+    (reference, weight), counts = require_digits(system), read_counts(system, recordings, labels, strict)
+    heard = [hear(system, samples, system.rate) for samples in counts.recordings]
+    person = enrol(name, system, heard, wideband=wideband, needed=NEEDED_SECONDS)
+    site = Site.of(person.site, system.recipe.analysis.bands)
+    assert site
+    reference = min(reference, COHORT_SHARE * _cohort_distance(system, counts.templates, site))
+    reference_q10, weight_q10 = to_words(np.array([reference, weight * person.speaker.prior.std]) * SCORE_ONE).tolist()
+    templates = counts.templates._replace(reference_q10=reference_q10, weight_q10=weight_q10)
+    return person._replace(speaker=replace(person.speaker, digits={"templates": templates.words()}))
+
+
+def _cohort_distance(system: System, templates: DigitTemplates, site: Site) -> float:
+    """Its mean distance from the nearest state, which is small at a site where all voices sound alike."""
+    heard = [observed(system, samples) for samples in cohort_at(system.recipe.analysis, site)[::COHORT_STEP]]
+    values = np.concatenate([take.values[take.loudness_q7 == take.loudness_q7.max()] for take in heard])
+    nearest = squared_distances(values * (templates.scales_q12 / 2**12), np.concatenate(templates.states)).min(1)
+    return float(np.minimum(nearest / 2**C.PROMPT_USUAL_SHIFT, C.PROMPT_FARTHEST_Q5 / 32).mean())
+
+
+def lead(system: System) -> Generator[int, Words, list[Words]]:
+    """Leads a person through the counts. It yields each digit to ask for, and is sent the take, at the system's rate.
+
+    It returns the samples of each count.
+    """
+    takes = []
+    for digit in [*DIGITS] * NEEDED_COUNTS:
+        for _ in range(TRIES):
+            if holds_one_word(system, take := (yield digit)):
+                break
+        else:
+            raise NotEnoughSpeechError(
+                f"heard no whole word for the digit {digit}; say each one as soon as it is shown"
+            )
+        takes.append(take)
+    return [np.concatenate(takes[first : first + len(DIGITS)]) for first in range(0, len(takes), len(DIGITS))]
+
+
+def ask_for(digits: Sequence[int] | str) -> None:
+    """Tells the person at this PC what to say."""
+    print("Say", *digits, file=sys.stderr, flush=True)
+
+
+def record_counts(source: Live, system: System) -> list[Words]:
+    """The samples of each count, from a person who is led through them on the terminal."""
+    leader, hops_a_take = lead(system), system.recipe.frames(C.DIGIT_SECONDS)
+    with closing(source.hops(system.recipe.analysis)) as hops:
+        try:
+            digit = next(leader)
+            while True:
+                ask_for([digit])
+                digit = leader.send(np.concatenate([np.zeros(0, np.int16), *islice(hops, hops_a_take)]))
+        except StopIteration as last:
+            return list(last.value)
