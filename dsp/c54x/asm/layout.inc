@@ -162,6 +162,12 @@ CEPSTRA         .set    NEWEST+slot_cepstra
 VECTOR          .set    near_half       ; aligned, for circular addressing
 SCRAP           .set    near_half+64
 
+; What observer.c reads, through vox54_c54x_sizes.h.
+OLDEST_CEPSTRA  .set    history+slot_cepstra
+NOISE_FLOOR     .set    noise_floor
+PEAK_LEVEL      .set    peak_level
+SPOILT_FRAMES   .set    spoilt
+
 ; The resampler is one data page. Its past samples are a circular buffer.
                 .struct
 taps_past       .word   MAX_TAPS

@@ -69,10 +69,8 @@ def take_prompt(database: Database, resource: str, name: str, unit: str | None =
     resource, name = as_logged(resource), as_logged(name)
     if not (prompt := database.prompts.open(name)) or prompt.state != DRAWN:
         return None
-    if (begun := database.access.entry(prompt.entry)).reason != UNANSWERED or (begun.resource, begun.unit) != (
-        resource,
-        unit,
-    ):
+    begun = database.access.entry(prompt.entry)
+    if (begun.reason, begun.resource, begun.unit) != (UNANSWERED, resource, unit):
         return None
     database.prompts.mark(name, prompt.entry, TAKEN)
     return prompt

@@ -156,15 +156,8 @@ def calibrate(audio: list[str], store: vox54.Store, as_json: bool, **options: An
 def list_speakers(store: vox54.Store, as_json: bool) -> None:
     """List the enrolled speakers."""
     entries = store.speakers()
-    rows = [
-        (
-            e.name,
-            e.recipe + ", phrase" * e.phrase + ", digits" * e.digits,
-            f"{e.speech_seconds:4.0f} s",
-            f"{e.threshold:9.3f}",
-        )
-        for e in entries
-    ]
+    kinds = {e.name: e.recipe + ", phrase" * e.phrase + ", digits" * e.digits for e in entries}
+    rows = [(e.name, kinds[e.name], f"{e.speech_seconds:4.0f} s", f"{e.threshold:9.3f}") for e in entries]
     lines = (
         table(("name", "recipe", "speech", "threshold"), *rows) if rows else [f"Nobody is enrolled in {store.path}."]
     )

@@ -84,13 +84,12 @@ def evidence(templates: DigitTemplates, digits: Sequence[int], heard: Observatio
         max(int(ratios.sum() // len(ratios)) if len(ratios) else C.PROMPT_WORST_Q7 for ratios in in_digits),
         int(saturated(heard.loudness_q7[(words[warp] == PAUSE) & ~lead_in].sum(dtype=int))),
         mean_q10(apart_q9[steps, warp][words[warp] != PAUSE][: WORD_MAX // C.PROMPT_FARTHEST_Q5]),
-        mean_q10(loud) + C.PROMPT_UNORDERED_Q10 if len(loud) else C.PROMPT_FARTHEST_Q5 * 32,
+        mean_q10(loud) - C.PROMPT_UNORDERED_Q10 if len(loud) else C.PROMPT_FARTHEST_Q5 * 32,
     )
 
 
 def score_q10(templates: DigitTemplates, found: Evidence, matcher_score_q10: int) -> int:
     """The matcher's score, with what the templates add to it."""
     distance_q10 = found.distance_q10 if found.right_words else found.unordered_q10
-    return int(
-        saturated(matcher_score_q10 + rounded((templates.reference_q10 - distance_q10) * templates.weight_q10, 10))
-    )
+    added_q10 = rounded((templates.reference_q10 - distance_q10) * templates.weight_q10, 10)
+    return int(saturated(matcher_score_q10 + added_q10))

@@ -76,7 +76,7 @@ def _read_kept(path: Path, name: str) -> bytes:
 
 
 class Database:
-    """A store within one transaction. `access` has its tables of levels, units and attempts, and `prompts` its prompts."""
+    """A store within one transaction. `access` and `prompts` have its tables for doors."""
 
     def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
         self._run, self._path = connection.execute, path

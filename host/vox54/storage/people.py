@@ -123,7 +123,7 @@ class People:
         return revise(self.path, lambda database: database.require_vacancy(name, system, replace), plan)
 
     def verify(self, name: str, audio: AnyAudio, *, prompt: str | None = None, rate: int | None = None) -> Result:
-        """Whether `audio` is the person `name`, and says any `prompt` of five digits. Several recordings are heard as one."""
+        """Whether `audio` is the person `name`, and says any `prompt`. Several recordings are heard as one."""
         with transaction(self.path) as database:
             speaker = database.speaker(name)
         return verify(speaker, audio, rate, prompt=prompt)

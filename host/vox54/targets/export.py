@@ -20,7 +20,7 @@ from vox54.targets.base import Door, Options, Project
 from vox54.targets.csource import definition, initialiser, string_literal
 from vox54.targets.folder import require_in_step, starting_points_for, write_files
 from vox54.targets.limits import limits_of
-from vox54.targets.sources import core_sources, link_sources, source_names
+from vox54.targets.sources import core_sources, link_sources, prompt_sources, source_names
 from vox54.verification.speakers import Speaker
 
 GENERATED = "vox54_tables.h", "vox54_speakers.h", "vox54_core/vox54_limits.h"
@@ -76,6 +76,11 @@ def write_project(folder: Path, speakers: Sequence[Speaker], target: str | None,
         raise Vox54Error(
             f"{folder} holds a project that must stay in step with its speakers; add --target {earlier[0]}"
         )
+    if target is not None and (prompted := next((s for s in speakers if s.digits is not None), None)):
+        raise Vox54Error(
+            f"{prompted.name!r} must be prompted, and a stand-alone firmware has no secure source of prompts;"
+            " export a door unit with --unit, or choose other people with --speaker"
+        )
     models = {speaker.name: speaker.model for speaker in speakers}
     project = _project(target, system, models, options)
     _export(folder, system, speakers, project, clips_from_codec=target is None or options.codec_rate is not None)
@@ -93,7 +98,9 @@ def _export(
     require_in_step(folder, project.required)
     session = native.Session(system.struct, [speaker.model for speaker in speakers])
     session.listen(native.resample(project.resampling_filter, native.known_signal()))
+    prompted = any(speaker.digits is not None for speaker in speakers)
     values = {
+        "prompted": prompted,
         "recipe": system.recipe,
         "tables": system.struct,
         "model_type": native.MODEL_TYPES[system.recipe.matcher],
@@ -109,7 +116,7 @@ def _export(
         "string_literal": string_literal,
     }
 
-    sources = core_sources(system.recipe) + (link_sources() if unit_header else [])
+    sources = core_sources(system.recipe) + (link_sources() if unit_header else prompt_sources() * prompted)
     files = {f"vox54_core/{source.name}": source.read_text(encoding="utf-8") for source in sources}
     files |= {name: _render(Path(name).name, **values) for name in GENERATED} | dict(project.generated)
     starting_points = dict(project.starting_points)

@@ -34,9 +34,14 @@ def core_sources(recipe: Recipe) -> list[Path]:
     return [path for path in _whole_core() if path.name not in unused]
 
 
+def prompt_sources() -> list[Path]:
+    """The files that prompted digits add to the core."""
+    return sorted((DSP / "prompt").glob("*.c"))
+
+
 def link_sources() -> list[Path]:
-    """The files that a door unit adds to the core."""
-    return sorted((DSP / "link").glob("*.[ch]"))
+    """The files that a door unit adds to it."""
+    return prompt_sources() + sorted((DSP / "link").glob("*.[ch]"))
 
 
 def source_names() -> set[str]:

@@ -38,9 +38,8 @@ class Aligner:
         self.takes = takes
         self._values = np.concatenate([take.values for take in takes]).astype(float)
         self._loudness = np.concatenate([take.loudness_q7 for take in takes]) / 128
-        self._stds = np.maximum(
-            FIRST_SHARE * self._values[self._loudness >= np.median(self._loudness)].std(0), LEAST_STD
-        )
+        louder = self._values[self._loudness >= np.median(self._loudness)]
+        self._stds = np.maximum(FIRST_SHARE * louder.std(0), LEAST_STD)
         self._codebook = self._codebook_at(self._stds) / USUAL_STD
 
     def _codebook_at(self, stds: Array) -> Words:
@@ -66,9 +65,8 @@ class Aligner:
         costs, ends = self._costs(take, templates), np.cumsum(list(map(len, templates)))
         words = np.repeat(np.arange(PAUSE, len(templates)), [1, *map(len, templates)])
         earlier = (np.arange(len(words))[:, None] - [0, 1, 2]).clip(0)
-        sources = np.pad(
-            np.where(words[earlier] == words[:, None], earlier, 0), ((0, 0), (0, 2 * len(ends) - 2)), "edge"
-        )
+        sources = np.where(words[earlier] == words[:, None], earlier, 0)
+        sources = np.pad(sources, ((0, 0), (0, 2 * len(ends) - 2)), "edge")
         sources[0] = 0, *ends, *(ends - 1)
 
         free, steps = best_warp(costs, sources, 0), np.arange(len(costs))
@@ -79,10 +77,8 @@ class Aligner:
     def spans(self, take: Observations, templates: Sequence[Array]) -> list[range]:
         """The steps of each word."""
         warp = self._in_order(self._costs(take, templates), templates)
-        bounds = pairwise(np.cumsum([0, *map(len, templates)]))
-        return [
-            range(steps[0], steps[-1] + 1) for a, b in bounds if len(steps := np.flatnonzero((warp > a) & (warp <= b)))
-        ]
+        words = [np.flatnonzero((warp > a) & (warp <= b)) for a, b in pairwise(np.cumsum([0, *map(len, templates)]))]
+        return [range(steps[0], steps[-1] + 1) for steps in words if len(steps)]
 
     def _warps(self, templates: Sequence[Array]) -> Array:
         """The state at each step of all the takes, counted from 1, or 0 in a pause."""

@@ -58,9 +58,7 @@ class _Pauses(NamedTuple):
     def words(self) -> list[range]:
         """The steps of each of ten words, which the nine longest valleys part."""
         valleys = np.sort(np.argsort(self.lengths)[1 - len(DIGITS) :])
-        cuts = [
-            a + self.levels[a:b].argmin() for a, b in zip(self.peaks[valleys], self.peaks[valleys + 1], strict=True)
-        ]
+        cuts = [self.peaks[n] + self.levels[self.peaks[n] : self.peaks[n + 1]].argmin() for n in valleys]
         found, floor = [], np.quantile(self.levels, 0.1) + 4
         for start, end in pairwise([0, *cuts, len(self.levels)]):
             peak = self.levels[start:end].max()
@@ -142,7 +140,7 @@ def read_counts(system: System, recordings: Sequence[Words], labels: Sequence[st
 
 
 def _if_faulty(take: Recognition, spans: list[range], split: bool, templates: list[Array]) -> Recognition | None:
-    """`split` says that it has a pause too many. If it was heard as a count all the same, one warp took in two words."""
+    """`split` says that it has a pause too many. If it was still heard as a count, one digit took in two words."""
     if take.words != list(DIGITS):
         most_gain = MOST_GAIN_OF_FEWER if len(take.words) < len(DIGITS) else MOST_GAIN
         return take if split or take.gain > most_gain or len(spans) < len(DIGITS) else None

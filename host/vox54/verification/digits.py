@@ -23,7 +23,7 @@ from vox54.verification.speakers import Enrolled
 NEEDED_SECONDS = 5  # of speech, which three quick counts have
 TRIES = 3  # at each digit, when a person is led through them
 COHORT_STEP, COHORT_SHARE = 3, 0.88  # one in so many of the cohort is heard, and the reference is held to a share of it
-HOP_SECONDS = 0.008, 0.0125  # the constants count frames
+FRAMES_A_SECOND = range(80, 126)  # the constants count frames
 
 
 def require_digits(system: System) -> tuple[float, float]:
@@ -32,10 +32,7 @@ def require_digits(system: System) -> tuple[float, float]:
     if not fusion or recipe.phrase:
         kind = "a phrase" if fusion else f"the recipe {recipe.name}"
         raise Vox54Error(f"digits do not go with {kind}; give --recipe vq or --recipe neural, and no --phrase")
-    if (
-        recipe.analysis.cepstra < C.PROMPT_CEPSTRA
-        or not HOP_SECONDS[0] <= recipe.seconds(1000) / 1000 <= HOP_SECONDS[1]
-    ):
+    if recipe.analysis.cepstra < C.PROMPT_CEPSTRA or recipe.frames(1) not in FRAMES_A_SECOND:
         raise Vox54Error(f"digits need a recipe with {C.PROMPT_CEPSTRA} cepstra or more, and a hop of about 10 ms")
     return fusion
 
@@ -80,9 +77,7 @@ def lead(system: System) -> Generator[int, Words, list[Words]]:
             if holds_one_word(system, take := (yield digit)):
                 break
         else:
-            raise NotEnoughSpeechError(
-                f"heard no whole word for the digit {digit}; say each one as soon as it is shown"
-            )
+            raise NotEnoughSpeechError(f"heard no whole word for the digit {digit}; say each as soon as it is shown")
         takes.append(take)
     return [np.concatenate(takes[first : first + len(DIGITS)]) for first in range(0, len(takes), len(DIGITS))]
 

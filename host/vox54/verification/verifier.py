@@ -26,7 +26,8 @@ _CODES = {verdict: code for code, verdict in native.VERDICTS.items()}
 class Result:
     """`verdict` is "accept", "reject" or "no-speech". A score above the threshold accepts; no-speech has none.
 
-    A prompted attempt also needs the right words. A result is true only if it accepts, so `if store.verify(...)` is safe.
+    A prompted attempt also needs the right words.
+    A result is true only if it accepts, so `if store.verify(...)` is safe.
     """
 
     speaker: str
@@ -100,7 +101,7 @@ def needs_wideband(speaker: Speaker) -> bool:
 def verify(
     speaker: Speaker, audio: AnyAudio, rate: int | None, *, prompt: str | None = None, wideband_only: bool = False
 ) -> Result:
-    """Tests audio as users give it, against any `prompt`. `rate`, in Hz, is that of an array or of a file with no header.
+    """Tests audio as users give it. `rate`, in Hz, is that of an array or of a file with no header.
 
     If the speaker needs wideband audio, a rejection of telephone-band audio means nothing, and an error says so in its
     place. With `wideband_only`, such audio gets that error whatever it scores.
