@@ -17,7 +17,7 @@ USUAL_STD = (2**C.PROMPT_USUAL_SHIFT / PROMPT_WIDTH) ** 0.5  # of each scaled va
 LEAST_STD = 16  # before scaling
 FIRST_SHARE = 0.6  # of a value's deviation over all the speech, which is taken for that about a state until it is known
 QUIET_EVERY = 4  # of the quiet steps, one in so many goes into the codebook
-PASSES, KEPT_WEIGHT = 2, 0.3  # of averaging, and of a state's earlier value in it
+PASSES, KEPT_WEIGHT = 3, 0.3  # of averaging, and of a state's earlier value in it
 
 # A template of one take is rough, so these costs are more lenient than the C's.
 WORST_RATIO, QUIET_PAUSE, LOUD_PAUSE = 4, 1.2, 3.2

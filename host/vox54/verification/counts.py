@@ -27,8 +27,15 @@ RANGE_DB = 30  # below the speech, where every pause is as deep
 SYLLABLE_DB, FAINTEST_DB = 6, 14  # a peak stands so far above its valleys, and at most so far below the speech
 VALLEY_DB = 8, 13  # below the peaks on both sides, where a step begins to count as a pause, and counts in full
 WORD_DB = 16  # below a word's peak, where it ends
+WEAK_DB, CLOSURE_STEPS = 24, 12  # but it takes in a weak syllable that is so far below, and so near
 FEWER, MORE = 0.3, 0.7  # of a usual pause: the ninth longest of ten words is above one, and the tenth below the other
 EXTRA_PAUSE = 0.45  # by which a take's tenth longest may exceed that of the others
+
+
+def _peaks(levels: Array, height: float) -> Array:
+    from scipy.signal import find_peaks  # slow to load
+
+    return find_peaks(levels, height, prominence=SYLLABLE_DB)[0]
 
 
 class _Pauses(NamedTuple):
@@ -40,13 +47,11 @@ class _Pauses(NamedTuple):
 
     @classmethod
     def of(cls, take: Observations) -> "_Pauses":
-        from scipy.signal import find_peaks  # slow to load
-
         power = 2 ** (np.r_[-(2**15), take.level_q8, -(2**15)] / 256)
         levels = 10 * np.log10(np.convolve(power, [0.3, 0.4, 0.3], "same"))
         levels = levels.clip((top := np.quantile(levels, 0.95)) - RANGE_DB)
         height = max(top - FAINTEST_DB, np.quantile(levels, 0.1) + SYLLABLE_DB)
-        peaks, levels = find_peaks(levels, height, prominence=SYLLABLE_DB)[0] - 1, levels[1:-1]
+        peaks, levels = _peaks(levels, height) - 1, levels[1:-1]
         depths = [min(levels[a], levels[b]) - levels[a:b] for a, b in pairwise(peaks)]
         return cls(levels, peaks, np.array([np.interp(depth, VALLEY_DB, (0.1, 1.1)).sum() for depth in depths]))
 
@@ -61,9 +66,12 @@ class _Pauses(NamedTuple):
         cuts = [self.peaks[n] + self.levels[self.peaks[n] : self.peaks[n + 1]].argmin() for n in valleys]
         found, floor = [], np.quantile(self.levels, 0.1) + 4
         for start, end in pairwise([0, *cuts, len(self.levels)]):
-            peak = self.levels[start:end].max()
-            steps = start + np.flatnonzero(self.levels[start:end] > np.clip(floor, peak - WORD_DB, peak - SYLLABLE_DB))
-            found.append(range(steps[0], steps[-1] + 1))
+            levels = self.levels[start:end]
+            loud = levels > np.clip(floor, (peak := levels.max()) - WORD_DB, peak - SYLLABLE_DB)
+            for syllable in _peaks(levels, max(peak - WEAK_DB, floor + SYLLABLE_DB)):
+                if np.abs(np.flatnonzero(loud) - syllable).min() <= CLOSURE_STEPS:
+                    loud[max(syllable - 1, 0) : syllable + 3] = True
+            found.append(range(start + np.flatnonzero(loud)[0], start + np.flatnonzero(loud)[-1] + 1))
         return found
 
 
@@ -128,6 +136,7 @@ def read_counts(system: System, recordings: Sequence[Words], labels: Sequence[st
     candidates = [[_resized(takes[n].values[steps]) for steps in pauses[n].words()] for n in clearest[:CANDIDATES]]
     heard = [[aligner.recognise(take, templates) for take in takes] for templates in candidates]
     templates = candidates[np.argmin([sum(min(take.gain, MOST_GAIN) for take in found) for found in heard])]
+    templates = _of_median_length(aligner, templates, {n: pauses[n].words() for n in clearest})
     spans, held_out = [aligner.spans(take, templates) for take in takes], aligner.held_out(templates)
     step, split = 2 * system.recipe.analysis.hop, shares[:, 1] > np.median(shares[:, 1]) + EXTRA_PAUSE
     for n in np.argsort([-take.gain for take in held_out]):
@@ -137,6 +146,20 @@ def read_counts(system: System, recordings: Sequence[Words], labels: Sequence[st
     margin = round(KEPT_PAUSE_SECONDS * system.rate)
     shortened = [_around(samples, words, step, margin) for samples, words in zip(recordings, spans, strict=True)]
     return Counts(aligner.averaged(templates), shortened)
+
+
+def _of_median_length(aligner: Aligner, templates: list[Array], words: dict[int, list[range]]) -> list[Array]:
+    """For each digit, one of the `words` that the pauses show in the takes of these numbers, where the warp agrees."""
+    options: list[list[Words]] = [[] for _ in DIGITS]
+    for n, parted in words.items():
+        if len(warped := aligner.spans(aligner.takes[n], templates)) == len(DIGITS):
+            for found, one, other in zip(options, parted, warped, strict=True):
+                if 2 * len(set(one) & set(other)) > min(len(one), len(other)) and len(one) < 2.5 * len(other):
+                    found.append(aligner.takes[n].values[one])
+    return [
+        _resized(sorted(found, key=len)[len(found) // 2]) if found else template
+        for found, template in zip(options, templates, strict=True)
+    ]
 
 
 def _if_faulty(take: Recognition, spans: list[range], split: bool, templates: list[Array]) -> Recognition | None:
