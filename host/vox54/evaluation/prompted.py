@@ -23,7 +23,7 @@ from vox54.systems.system import System
 from vox54.verification.counts import NEEDED_COUNTS
 from vox54.verification.digits import enrol_digits, require_digits
 from vox54.verification.groups import Group, require_capacity
-from vox54.verification.speakers import Speaker
+from vox54.verification.speakers import Enrolled, Speaker
 from vox54.verification.verifier import Result, prompted_result
 
 Takes: TypeAlias = Sequence[Sequence[Words]]  # one person's, by digit and then in order
@@ -81,18 +81,19 @@ def _trimmed(word: Words, block: int) -> Words:
     return word[loud[0] * block : (loud[-1] + 1) * block]
 
 
-def enrol_counts(system: System, people: Mapping[str, Takes], channel: Channel, alone: bool = False) -> list[Speaker]:
-    """Everyone, on the first takes, as in one new store or each `alone` in their own."""
+def counts_of(takes: Takes, rate: int) -> list[Words]:
+    """The counts from 0 to 9 that a person enrols on."""
+    return [joined([digit[n] for digit in takes], rate) for n in range(NEEDED_COUNTS)]
 
-    def counts(name: str) -> list[Words]:
-        return [channel(joined([takes[n] for takes in people[name]], system.rate)) for n in range(NEEDED_COUNTS)]
 
-    labels = {name: [f"take {n + 1} of {name}" for n in range(NEEDED_COUNTS)] for name in people}
-    enrolled = each(lambda name: enrol_digits(name, system, counts(name), labels[name]), list(people), "Enrolling")
-    groups = [Group(system, members) for members in ([[person] for person in enrolled] if alone else [enrolled])]
-    for group in groups:
-        group.update()
-    return [speaker for group in groups for speaker in group.speakers()]
+def enrol_counts(system: System, people: Mapping[str, Takes], channel: Channel) -> list[Enrolled]:
+    """Everyone, on the first takes. They have no thresholds yet."""
+
+    def enrol(name: str) -> Enrolled:
+        counts = list(map(channel, counts_of(people[name], system.rate)))
+        return enrol_digits(name, system, counts, [f"take {n + 1} of {name}" for n in range(NEEDED_COUNTS)])
+
+    return each(enrol, list(people), "Enrolling")
 
 
 def results_of(samples: Words, claims: Sequence[tuple[Speaker, Sequence[int]]]) -> list[Result]:
@@ -145,7 +146,9 @@ def evaluate_digits(folder: PathLike, *, recipe: PathLike = DEFAULT, rate: int |
     require_digits(system := System.named(recipe))
     people = takes_in(folder, system.rate, rate)
     require_capacity(system, len(people))
-    results = run_prompts(enrol_counts(system, people, np.asarray), people, np.asarray)
+    group = Group(system, enrol_counts(system, people, np.asarray))
+    group.update()
+    results = run_prompts(group.speakers(), people, np.asarray)
     rates = {kind: float(np.mean(list(map(bool, found)))) for kind, found in results.items()}
     trials = {kind: len(found) for kind, found in results.items()}
     return PromptedRates(system.recipe.name, len(people), **rates, trials=trials)

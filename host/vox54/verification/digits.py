@@ -50,16 +50,17 @@ def enrol_digits(
     (reference, weight), counts = require_digits(system), read_counts(system, recordings, labels, strict)
     heard = [hear(system, samples, system.rate) for samples in counts.recordings]
     person = enrol(name, system, heard, wideband=wideband, needed=NEEDED_SECONDS)
-    site = Site.of(person.site, system.recipe.analysis.bands)
-    assert site
-    reference = min(reference, COHORT_SHARE * _cohort_distance(system, counts.templates, site))
+    reference = min(reference, COHORT_SHARE * cohort_distance(person, counts.templates))
     reference_q10, weight_q10 = to_words(np.array([reference, weight * person.speaker.prior.std]) * SCORE_ONE).tolist()
     templates = counts.templates._replace(reference_q10=reference_q10, weight_q10=weight_q10)
     return person._replace(speaker=replace(person.speaker, digits={"templates": templates.words()}))
 
 
-def _cohort_distance(system: System, templates: DigitTemplates, site: Site) -> float:
-    """Its mean distance from the nearest state, which is small at a site where all voices sound alike."""
+def cohort_distance(person: Enrolled, templates: DigitTemplates) -> float:
+    """Its mean distance from the nearest state at the person's site, which is small where all voices sound alike."""
+    system = person.speaker.system
+    site = Site.of(person.site, system.recipe.analysis.bands)
+    assert site
     heard = [observed(system, samples) for samples in cohort_at(system.recipe.analysis, site)[::COHORT_STEP]]
     values = np.concatenate([take.values[take.loudness_q7 == take.loudness_q7.max()] for take in heard])
     nearest = squared_distances(values * (templates.scales_q12 / 2**12), np.concatenate(templates.states)).min(1)
