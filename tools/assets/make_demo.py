@@ -26,15 +26,29 @@ ATTEMPTS = (
     "Good morning. Please let me into the laboratory, as I left my notebook there last night.",
     "It has been raining since breakfast, and I would very much like to come in from the cold.",
 )
+COUNTER, TRIES = "john", 12
+DIGITS = "Zero.", "One.", "Two.", "Three.", "Four.", "Five.", "Six.", "Seven.", "Eight.", "Nine."
 
 
-def say(voice: PiperVoice, text: str, path: Path) -> None:
-    """Synthesises `text` into the file `path`, at RATE, with a short silence around each sentence."""
-    samples = np.concatenate([np.pad(sentence.audio_float_array, (2000, 3000)) for sentence in voice.synthesize(text)])
+def say(voice: PiperVoice, text: str, path: Path, tries: int = 1) -> None:
+    """Synthesises `text` into the file `path`, at RATE, with a short silence around each sentence.
+
+    Each sentence is the shortest of so many `tries`, since Piper may babble on after a single word.
+    """
+    readings = ([sentence.audio_float_array for sentence in voice.synthesize(text)] for _ in range(tries))
+    samples = np.concatenate([np.pad(min(takes, key=len), (2000, 3000)) for takes in zip(*readings, strict=True)])
     path.parent.mkdir(parents=True, exist_ok=True)
     with soundfile.SoundFile(path, "w", RATE, 1) as file:
         file.comment = "Synthetic speech, made with Piper"
         file.write(soxr.resample(samples / 2, voice.config.sample_rate, RATE))
+
+
+def say_digits(voice: PiperVoice) -> None:
+    """Synthesises three counts, and each digit once more. Piper says them a little differently every time."""
+    for number in (1, 2, 3):
+        say(voice, " ".join(DIGITS), DEMO / "counts" / f"{number}.ogg", TRIES)
+    for digit, word in enumerate(DIGITS):
+        say(voice, word, DEMO / "digits" / f"{digit}.ogg", TRIES)
 
 
 if __name__ == "__main__":
@@ -45,3 +59,5 @@ if __name__ == "__main__":
         for folder, texts in (("enroll", () if name == IMPOSTOR else ENROLMENT), ("test", ATTEMPTS)):
             for number, text in enumerate(texts, 1):
                 say(voice, text, DEMO / folder / name / f"{number}.ogg")
+        if name == COUNTER:
+            say_digits(voice)

@@ -4,6 +4,7 @@ Each FOLDER is one corpus of other people than the trials', laid out as `vox54 e
 """
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -17,6 +18,7 @@ from tools.sets import augmentation_files
 from tools.tables import Table, percent
 from vox54.access.prompts import draw
 from vox54.base.arrays import SCORE_ONE, Array
+from vox54.base.errors import Vox54Error
 from vox54.base.parallel import each
 from vox54.core import native
 from vox54.core.digits import Observations, digits_of
@@ -41,7 +43,10 @@ SITES["broken"] = (300, 1200), 6
 def _trials(system: System, people: Mapping[str, Takes], channel: Channel) -> Array:
     """(trials, 6): whether genuine, and whether the words pass; the score over the threshold in the prior's standard
     deviations, with everyone enrolled and alone; and the distances of the warp and of the cohort."""
-    enrolled = enrol_counts(system, people, channel)
+    enrolled = []
+    for name, takes in people.items():
+        with suppress(Vox54Error):  # as at a broken site
+            enrolled += enrol_counts(system, {name: takes}, channel)
     everyone, alone = Group(system, enrolled), [Group(system, [person]) for person in enrolled]
     for group in (everyone, *alone):
         group.update()
@@ -61,7 +66,8 @@ def _trials(system: System, people: Mapping[str, Takes], channel: Channel) -> Ar
                 leads = (score / SCORE_ONE - thresholds) / speakers[n].prior.std
                 yield [n == own, passed, *leads, found.distance_q10 / SCORE_ONE, cohorts[n]]
 
-    return np.concatenate(each(lambda pair: list(attempts(*pair)), list(enumerate(enrolled)), "Testing"))
+    rows = each(lambda pair: list(attempts(*pair)), list(enumerate(enrolled)), "Testing")
+    return np.reshape([row for some in rows for row in some], (-1, 6))
 
 
 def _rates(weight: float, share: float, reference: float, trials: Array) -> tuple[float, float]:

@@ -60,7 +60,7 @@ class Evidence(NamedTuple):
 
 
 def evidence(templates: DigitTemplates, digits: Sequence[int], heard: Observations) -> Evidence:
-    """For observations that are enough to hold the digits."""
+    """If the observations are too few to hold the digits, it is right only in that the words are wrong."""
     vectors = rounded(heard.values * templates.scales_q12.astype(float), 12).clip(-C.FEATURE_LIMIT, C.FEATURE_LIMIT)
     states, shift = [templates.states[digit] for digit in digits], C.PROMPT_USUAL_SHIFT - 9
     words, sources = chain(list(map(len, states)))
@@ -74,7 +74,7 @@ def evidence(templates: DigitTemplates, digits: Sequence[int], heard: Observatio
     warp, steps = best_warp(costs, sources, len(words) - 1, C.PROMPT_BARRED), np.arange(len(vectors))
 
     def mean_q10(distances_q9: Array) -> int:
-        return int(np.minimum(floored(distances_q9, 4), C.PROMPT_FARTHEST_Q5).sum() * 32 // len(distances_q9))
+        return int(np.minimum(floored(distances_q9, 4), C.PROMPT_FARTHEST_Q5).sum() * 32 // max(len(distances_q9), 1))
 
     in_digits = [costs[steps, warp][words[warp] == n][: WORD_MAX // C.PROMPT_WORST_Q7] for n in range(len(digits))]
     onsets = steps[heard.onset > 0]
