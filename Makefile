@@ -36,6 +36,9 @@ error-rates: .venv/has-vox54
 hard-sites: .venv/has-vox54
 	"$(BIN)/python" -m tools.figures.hard_sites
 
+digits: .venv/has-vox54
+	"$(BIN)/python" -m tools.figures.digits
+
 card: .venv/has-vox54
 	"$(BIN)/python" -m tools.figures.neural
 
@@ -60,6 +63,9 @@ background: .venv/has-vox54
 margins: .venv/has-vox54
 	"$(BIN)/python" -m tools.training.margins $(WORDS)
 
+fusion: .venv/has-vox54
+	"$(BIN)/python" -m tools.training.digits $(ARGS)
+
 cohort: .venv/has-vox54
 	"$(BIN)/python" -m tools.assets.make_cohort
 
@@ -83,4 +89,4 @@ images: binutils
 	"$(BIN)/pip" install --quiet --editable ".[$*]"
 	touch $@
 
-.PHONY: demo door test lint error-rates hard-sites findings card compatibility bench link c54x arm background margins cohort neural binutils images
+.PHONY: demo door test lint error-rates hard-sites findings digits card compatibility bench link c54x arm background margins fusion cohort neural binutils images

@@ -1,4 +1,4 @@
-"""Finds each matcher's `digit_fusion`, and shows what the limit by the cohort does.
+"""Finds each matcher's `digit_fusion`.
 
 Each FOLDER is one corpus of other people than the trials', laid out as `vox54 evaluate --digits` needs.
 """
@@ -6,7 +6,6 @@ Each FOLDER is one corpus of other people than the trials', laid out as `vox54 e
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import partial
-from itertools import product
 from pathlib import Path
 from random import Random
 
@@ -26,14 +25,14 @@ from vox54.core.native import CONSTANTS as C
 from vox54.evaluation.prompted import Channel, Takes, enrol_counts, joined, takes_in
 from vox54.reference.prompt import evidence
 from vox54.systems.system import System
+from vox54.thresholds.calibration import DEFAULT_FALSE_ACCEPTS
 from vox54.verification.counts import NEEDED_COUNTS
-from vox54.verification.digits import cohort_distance
 from vox54.verification.groups import Group
 from vox54.verification.speakers import Enrolled
 
 ATTEMPTS, IMPOSTORS = 12, 6  # of each person, and on each attempt
 FALSE_ACCEPTS = 0.003  # at the ordinary sites
-WEIGHTS, SHARES = (3, 8, 15), (0.88, 1, 1.15, np.inf)
+WEIGHTS = 2, 3, 5, 8, 15, 25
 
 # The band in Hz, and the noise's dB below the speech. The first three are ordinary.
 SITES = {"clean": None, "office": ((120, 5000), 30), "door": ((250, 3800), 25), "poor": ((500, 3000), 15)}
@@ -41,8 +40,8 @@ SITES["broken"] = (300, 1200), 6
 
 
 def _trials(system: System, people: Mapping[str, Takes], channel: Channel) -> Array:
-    """(trials, 6): whether genuine, and whether the words pass; the score over the threshold in the prior's standard
-    deviations, with everyone enrolled and alone; and the distances of the warp and of the cohort."""
+    """(trials, 5): whether genuine, and whether the words pass; the score over the threshold in the prior's standard
+    deviations, with everyone enrolled and alone; and the mean distance along the warp."""
     enrolled = []
     for name, takes in people.items():
         with suppress(Vox54Error):  # as at a broken site
@@ -50,7 +49,7 @@ def _trials(system: System, people: Mapping[str, Takes], channel: Channel) -> Ar
     everyone, alone = Group(system, enrolled), [Group(system, [person]) for person in enrolled]
     for group in (everyone, *alone):
         group.update()
-    speakers, cohorts = everyone.speakers(), [cohort_distance(p, p.speaker.templates) for p in enrolled]
+    speakers = everyone.speakers()
 
     def attempts(own: int, person: Enrolled) -> Iterator[list[float]]:
         random, others = Random(person.speaker.name), [n for n in range(len(speakers)) if n != own]
@@ -64,16 +63,16 @@ def _trials(system: System, people: Mapping[str, Takes], channel: Channel) -> Ar
                 thresholds = np.array([speakers[n].threshold, alone[n].speakers()[0].threshold])
                 passed = found.right_words and session.speech_frames >= C.PROMPT_LEAST_FRAMES
                 leads = (score / SCORE_ONE - thresholds) / speakers[n].prior.std
-                yield [n == own, passed, *leads, found.distance_q10 / SCORE_ONE, cohorts[n]]
+                yield [n == own, passed, *leads, found.distance_q10 / SCORE_ONE]
 
     rows = each(lambda pair: list(attempts(*pair)), list(enumerate(enrolled)), "Testing")
-    return np.reshape([row for some in rows for row in some], (-1, 6))
+    return np.reshape([row for some in rows for row in some], (-1, 5))
 
 
-def _rates(weight: float, share: float, reference: float, trials: Array) -> tuple[float, float]:
+def _rates(weight: float, reference: float, trials: Array) -> tuple[float, float]:
     """The false accepts and the misses, as the worse of everyone being enrolled and each person alone."""
-    genuine, passed, leads, (distance, cohort) = trials[:, 0] > 0, trials[:, 1:2] > 0, trials[:, 2:4], trials[:, 4:].T
-    accepted = passed & (leads + weight * (np.minimum(reference, share * cohort) - distance)[:, None] > 0)
+    genuine, passed, leads, distances = trials[:, 0] > 0, trials[:, 1:2] > 0, trials[:, 2:4], trials[:, 4:]
+    accepted = passed & (leads + weight * (reference - distances) > 0)
     return accepted[~genuine].mean(0).max(), 1 - accepted[genuine].mean(0).min()
 
 
@@ -89,12 +88,14 @@ def main(folders: list[Path], recipe: str) -> None:
         by_site[name] = np.concatenate([_trials(system, *pair) for pair in zip(corpora, channels, strict=True)])
 
     ordinary, rows = np.concatenate(list(by_site.values())[:3]), []
-    for weight, share in product(WEIGHTS, SHARES):
-        rates = partial(_rates, weight, share)
+    for weight in WEIGHTS:
+        rates = partial(_rates, weight)
         reference = next(r for r in np.arange(3, 0, -0.01) if rates(r, ordinary)[0] < FALSE_ACCEPTS)
         pairs = (rates(reference, trials) for trials in by_site.values())
-        rows.append([weight, share, f"{reference:.2f}", *(f"{percent(a, 2)} / {percent(m)}" for a, m in pairs)])
-    click.echo(Table.of(["Weight", "Share of the cohort", "Reference", *SITES], rows))
+        rows.append([weight, f"{reference:.2f}", *(f"{percent(a, 2)} / {percent(m)}" for a, m in pairs)])
+    further = np.quantile(ordinary[ordinary[:, 0] == 0, 3], 1 - DEFAULT_FALSE_ACCEPTS)
+    click.echo(f"For the matcher alone to let in 1 %, add {further:.2f} to the rise, and run this again.\n")
+    click.echo(Table.of(["Weight", "Reference", *SITES], rows))
 
 
 if __name__ == "__main__":

@@ -27,6 +27,14 @@ class SpeakerModel(NamedTuple):
     ideal: Arrays  # the same before they were rounded
 
 
+class DigitFusion(NamedTuple):
+    """How a person's templates of the digits join their score. `make fusion` finds these."""
+
+    rise: float  # impostor standard deviations on the prior's mean, since impostors say the very words of the enrolment
+    reference: float  # the mean distance from the templates that leaves the score as it is
+    weight: float  # impostor standard deviations that each 1 less adds
+
+
 @dataclass(frozen=True)
 class NoSettings:
     """A matcher's settings are a frozen dataclass that gives each a default, and checks them as it is made."""
@@ -42,9 +50,7 @@ class Matcher(ABC):
     bridges_telephone_band: ClassVar = False  # whether a model of wideband speech knows its speaker at 8 kHz
     feature_std: ClassVar = 256  # that a background gives each value of a feature vector; with 0, it leaves them alone
     duration_penalty: ClassVar[float] = 0.7  # impostor standard deviations off a clip with half the ample speech
-    # If it takes prompted digits: the mean distance from a person's templates that leaves their score as it is, and the
-    # impostor standard deviations that each 1 less adds. docs/design/digits.md says how they were chosen.
-    digit_fusion: ClassVar[tuple[float, float] | None] = None
+    digit_fusion: ClassVar[DigitFusion | None] = None  # if it takes prompted digits
     joint_limit: ClassVar = 0  # if everyone's models are trained together: the most people
 
     c_kernels: ClassVar[tuple[str, ...]] = ()  # files of dsp/kernels/ that it needs, and some other matchers do not

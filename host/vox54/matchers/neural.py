@@ -15,7 +15,7 @@ from vox54.core.native import CONSTANTS as C
 from vox54.core.network import Branch, convolutions, is_network, linked, network_struct, read_network
 from vox54.core.structs import Struct
 from vox54.frontend.front_end import LEVEL_STEPS, FrontEnd, Segments, Workspace
-from vox54.matchers.base import LinearMatcher, SpeakerModel
+from vox54.matchers.base import DigitFusion, LinearMatcher, SpeakerModel
 from vox54.recipes.files import DATA
 from vox54.recipes.vad import VadTuning
 from vox54.reference import bit_true, ideal
@@ -39,7 +39,7 @@ class Neural(LinearMatcher):
     # The gains were measured at its 64 bands. A short clip's score is lower but no noisier, so it needs no penalty.
     vad_tuning = VadTuning(gains=(0.95, 0.9, 1.17), free_speech=VadTuning().free_speech._replace(least=1))
     duration_penalty = 0
-    digit_fusion = 1.72, 3
+    digit_fusion = DigitFusion(rise=0.5, reference=1.7, weight=5)
     needs_background = True
     bridges_telephone_band = True
     feature_std = 0

@@ -14,7 +14,7 @@ from vox54.core import native
 from vox54.core.native import CONSTANTS as C
 from vox54.core.structs import Struct, codebook_struct
 from vox54.frontend.front_end import FrontEnd, Segments
-from vox54.matchers.base import LinearMatcher, SpeakerModel
+from vox54.matchers.base import DigitFusion, LinearMatcher, SpeakerModel
 from vox54.matchers.codebook import SIZE_STEP, CodebookUbm
 from vox54.reference import bit_true
 from vox54.reference.operators import rounded
@@ -86,7 +86,7 @@ class Vq(CodebookUbm, LinearMatcher):
     """The parameters are int8 `offsets` (codewords, width), and Z-norm's `centre_q16` and `scale_q10`."""
 
     bridges_telephone_band = True
-    digit_fusion = 1.61, 15
+    digit_fusion = DigitFusion(rise=1.5, reference=1.55, weight=15)
     assembly_variant = "codebook"
     size_setting = "codebook_size", SIZE_STEP
 

@@ -21,6 +21,7 @@ from vox54.training.word_templates import Aligner, Recognition
 NEEDED_COUNTS, MOST_COUNTS, LONGEST_SECONDS = 3, 30, 60
 CANDIDATES = 3  # of the takes with the clearest pauses, one of which gives the first templates
 KEPT_PAUSE_SECONDS = 0.25  # on each side of a word, when the voice is enrolled
+HALVES = slice(None, 5), slice(5, None)
 MOST_GAIN, MOST_GAIN_OF_FEWER = 14, 2  # of other words over the count; a missing word costs a warp little
 
 RANGE_DB = 30  # below the speech, where every pause is as deep
@@ -90,7 +91,10 @@ def holds_one_word(system: System, samples: Words) -> bool:
 
 
 class Counts(NamedTuple):
-    """A person's templates, and each take's samples with its long pauses cut short."""
+    """A person's templates, and the samples of each half of each take, with long pauses cut short.
+
+    Each half is like an attempt. The first halves come first, so that the prior's held-out lead is on other words.
+    """
 
     templates: DigitTemplates
     recordings: list[Words]
@@ -144,8 +148,8 @@ def read_counts(system: System, recordings: Sequence[Words], labels: Sequence[st
             raise Vox54Error(f"{labels[n]} {_fault(heard_as, step / system.rate)}; record that count from 0 to 9 again")
 
     margin = round(KEPT_PAUSE_SECONDS * system.rate)
-    shortened = [_around(samples, words, step, margin) for samples, words in zip(recordings, spans, strict=True)]
-    return Counts(aligner.averaged(templates), shortened)
+    halves = [(samples, words[half]) for half in HALVES for samples, words in zip(recordings, spans, strict=True)]
+    return Counts(aligner.averaged(templates), [_around(*half, step, margin) for half in halves])
 
 
 def _of_median_length(aligner: Aligner, templates: list[Array], words: dict[int, list[range]]) -> list[Array]:

@@ -11,22 +11,21 @@ import numpy as np
 from vox54.audio.live import Live
 from vox54.base.arrays import SCORE_ONE, Words, to_words
 from vox54.base.errors import NotEnoughSpeechError, Vox54Error
-from vox54.core.digits import DIGITS, DigitTemplates
+from vox54.core.digits import DIGITS
 from vox54.core.native import CONSTANTS as C
-from vox54.reference.prompt import squared_distances
+from vox54.matchers.base import DigitFusion
 from vox54.systems.system import System
-from vox54.thresholds.site import Site, cohort_at
-from vox54.verification.counts import NEEDED_COUNTS, holds_one_word, observed, read_counts
+from vox54.thresholds.calibration import ImpostorDistribution
+from vox54.verification.counts import NEEDED_COUNTS, holds_one_word, read_counts
 from vox54.verification.enrolment import enrol, hear
 from vox54.verification.speakers import Enrolled
 
 NEEDED_SECONDS = 5  # of speech, which three quick counts have
 TRIES = 3  # at each digit, when a person is led through them
-COHORT_STEP, COHORT_SHARE = 3, 0.88  # one in so many of the cohort is heard, and the reference is held to a share of it
 FRAMES_A_SECOND = range(80, 126)  # the constants count frames
 
 
-def require_digits(system: System) -> tuple[float, float]:
+def require_digits(system: System) -> DigitFusion:
     """Refuses a system that cannot take digits, and otherwise returns its matcher's `digit_fusion`."""
     recipe, fusion = system.recipe, system.matcher.digit_fusion
     if not fusion or recipe.phrase:
@@ -47,24 +46,14 @@ def enrol_digits(
     strict: bool = False,
 ) -> Enrolled:
     """As `enrol`, from the int16 samples of each count. With `strict`, a faulty one is refused under its label."""
-    (reference, weight), counts = require_digits(system), read_counts(system, recordings, labels, strict)
+    fusion, counts = require_digits(system), read_counts(system, recordings, labels, strict)
     heard = [hear(system, samples, system.rate) for samples in counts.recordings]
     person = enrol(name, system, heard, wideband=wideband, needed=NEEDED_SECONDS)
-    reference = min(reference, COHORT_SHARE * cohort_distance(person, counts.templates))
-    reference_q10, weight_q10 = to_words(np.array([reference, weight * person.speaker.prior.std]) * SCORE_ONE).tolist()
-    templates = counts.templates._replace(reference_q10=reference_q10, weight_q10=weight_q10)
-    return person._replace(speaker=replace(person.speaker, digits={"templates": templates.words()}))
-
-
-def cohort_distance(person: Enrolled, templates: DigitTemplates) -> float:
-    """Its mean distance from the nearest state at the person's site, which is small where all voices sound alike."""
-    system = person.speaker.system
-    site = Site.of(person.site, system.recipe.analysis.bands)
-    assert site
-    heard = [observed(system, samples) for samples in cohort_at(system.recipe.analysis, site)[::COHORT_STEP]]
-    values = np.concatenate([take.values[take.loudness_q7 == take.loudness_q7.max()] for take in heard])
-    nearest = squared_distances(values * (templates.scales_q12 / 2**12), np.concatenate(templates.states)).min(1)
-    return float(np.minimum(nearest / 2**C.PROMPT_USUAL_SHIFT, C.PROMPT_FARTHEST_Q5 / 32).mean())
+    mean, std = person.speaker.prior
+    prior = ImpostorDistribution(mean + fusion.rise * std, std)
+    reference_q10, weight_q10 = to_words(np.array([fusion.reference, fusion.weight * std]) * SCORE_ONE).tolist()
+    digits = {"templates": counts.templates._replace(reference_q10=reference_q10, weight_q10=weight_q10).words()}
+    return person._replace(speaker=replace(person.speaker, prior=prior, impostors=prior, digits=digits))
 
 
 def lead(system: System) -> Generator[int, Words, list[Words]]:
