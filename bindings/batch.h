@@ -26,6 +26,7 @@ const vox54_backend BACKEND_TABLE = {
     .start_prompt = start_prompt,
     .match_prompt = match_prompt,
     .prompt_outcome = prompt_outcome,
+    .known_prompt = known_prompt,
     .attempt = attempt,
     .resample = resample,
     .test_signal = test_signal,

@@ -37,3 +37,10 @@ static void prompt_outcome(const vox54_session *session, int claim, vox54_outcom
     out->score_q10 = vox54_prompt_score_q10(&session->prompt, &session->verifier, session->claims + claim);
     out->verdict = (fx_long)vox54_decide_prompt(&session->prompt, &session->verifier, session->claims + claim);
 }
+
+static fx_ulong known_prompt(vox54_session *session)
+{
+    fx_word room[VOX54_KNOWN_PROMPT_ROOM];
+
+    return vox54_known_prompt(&session->verifier, session->verifier.recipe, session->claims, room);
+}

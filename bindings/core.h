@@ -39,6 +39,7 @@
 #include "decision.c"
 #include "verifier.c"
 
+#include "prompt/known_prompt.c"
 #include "prompt/observer.c"
 #include "prompt/prompt.c"
 

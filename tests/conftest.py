@@ -3,6 +3,7 @@ import re
 import shutil
 from collections import Counter
 
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -153,6 +154,32 @@ def guarded(store, tmp_path):
     store.protect("lab", 2)
     store.issue_key("front", "lab", tmp_path / "front.key")
     return store
+
+
+@pytest.fixture(scope="session")
+def _counted(demo, tmp_path_factory):
+    store = vox54.Store(tmp_path_factory.mktemp("counted") / "voices.db")
+    store.enroll("john", demo / "counts", digits=True)
+    store.enroll("ljspeech", demo / "enroll/ljspeech")
+    store.protect("lab", 1)
+    for name in ("john", "ljspeech"):
+        store.grant(name, 1)
+    return store.path
+
+
+@pytest.fixture
+def counted(_counted, tmp_path):
+    """As `guarded`, but John has enrolled his digits, and ljspeech may open the lab too."""
+    store = vox54.Store(shutil.copy(_counted, tmp_path / "voices.db"))
+    store.issue_key("front", "lab", tmp_path / "front.key")
+    return store
+
+
+@pytest.fixture(scope="session")
+def say(demo):
+    """John's samples at 12 kHz, as he says some digits."""
+    words = [vox54.load(demo / f"digits/{digit}.ogg", to_rate=12000) for digit in range(10)]
+    return lambda digits: np.concatenate([*(words[int(digit)] for digit in digits), np.zeros(9000, np.int16)])
 
 
 @pytest.fixture(scope="session")

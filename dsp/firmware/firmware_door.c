@@ -40,11 +40,14 @@ static const vox54_setup board_setup = {
     vox54_recording + RECORDING_SAMPLES, VOX54_WORD_ROOM, VOX54_LONG_ROOM, ROOM
 };
 
-/* At boot, the room for a model holds one of the test signal. */
+/* At boot, the room for a model holds one of the test signal. Where the room for a take is too small to test prompts,
+ * it is too small to be sent one. */
 static int start_known_answers(void)
 {
     claims[0].model = &door.loaded.model;
     return vox54_load_model(&door.loaded, &board_setup, VOX54_KNOWN_WORDS, VOX54_KNOWN_LONGS) &&
+           (ROOM < VOX54_KNOWN_PROMPT_ROOM ||
+            vox54_known_prompt(&verifier, &vox54_tables, claims, board_setup.take) == VOX54_KNOWN_PROMPT) &&
            vox54_start(&verifier, &vox54_tables, claims, 1);
 }
 

@@ -20,6 +20,16 @@
 #define VOX54_PROMPT_PLACES (VOX54_PROMPT_DIGITS * (VOX54_PROMPT_LONGEST + 1) + 1)
 #define VOX54_PROMPT_WORKSPACE (VOX54_PROMPT_PLACES * (1 + VOX54_PROMPT_TOKEN))
 
+/* The places of the words in a person's templates. */
+enum {
+    VOX54_TEMPLATE_REFERENCE_Q10, /* the mean distance that leaves the matcher's score as it is */
+    VOX54_TEMPLATE_WEIGHT_Q10,    /* what each 1 less adds to it */
+    VOX54_TEMPLATE_SCALES_Q12,    /* of an observation's values */
+    VOX54_TEMPLATE_LENGTHS = VOX54_TEMPLATE_SCALES_Q12 + VOX54_PROMPT_WIDTH, /* in states; 0 if a digit is left out */
+    VOX54_TEMPLATE_CODEBOOK = VOX54_TEMPLATE_LENGTHS + 10,
+    VOX54_TEMPLATE_STATES = VOX54_TEMPLATE_CODEBOOK + VOX54_PROMPT_CODEWORDS * VOX54_PROMPT_WIDTH
+};
+
 /* What is heard in one step, which is two frames. */
 typedef struct {
     fx_word values[VOX54_PROMPT_WIDTH]; /* cepstra, and then the deltas of the level and of the first cepstra */
@@ -63,6 +73,13 @@ VOX54_API fx_word vox54_prompt_score_q10(const vox54_prompt *prompt, const vox54
                                          const vox54_claim *claim);
 VOX54_API vox54_verdict vox54_decide_prompt(const vox54_prompt *prompt, const vox54_verifier *verifier,
                                             const vox54_claim *claim);
+
+/* Matches the test signal against made-up templates, and returns a hash of the warps and the score. It returns 0 if the
+ * recipe cannot take digits. `room` has VOX54_KNOWN_PROMPT_ROOM words. */
+#define VOX54_KNOWN_TEMPLATES (VOX54_TEMPLATE_STATES + 10 * VOX54_PROMPT_SHORTEST * VOX54_PROMPT_WIDTH)
+#define VOX54_KNOWN_PROMPT_ROOM (VOX54_KNOWN_TEMPLATES + VOX54_PROMPT_WORKSPACE)
+VOX54_API fx_ulong vox54_known_prompt(vox54_verifier *verifier, const vox54_recipe *recipe, vox54_claim *claim,
+                                      fx_word *room);
 
 /* The parts of listening. The second gives the verifier some of count > 0 samples, and returns how many. */
 VOX54_API void vox54_start_observer(vox54_observer *observer, const vox54_recipe *recipe);

@@ -11,16 +11,6 @@
 #include "vox54_prompt.h"
 #include "vox54_warp.h"
 
-/* The words of a person's templates. A digit that is left out has a length of 0. */
-enum {
-    REFERENCE_Q10, /* the mean distance that leaves the matcher's score as it is */
-    WEIGHT_Q10,    /* what each 1 less adds to it */
-    SCALES_Q12,
-    LENGTHS = SCALES_Q12 + VOX54_PROMPT_WIDTH,
-    CODEBOOK = LENGTHS + 10,
-    STATES = CODEBOOK + VOX54_PROMPT_CODEWORDS * VOX54_PROMPT_WIDTH
-};
-
 /* The words of a token. Each sum stops with its count of steps, at which it still fits. */
 enum { RATIOS_Q7, DIGIT_STEPS, WORST_RATIO_Q7, EXTRA_Q7, DISTANCES_Q5, STEPS };
 #define MOST_DIGIT_STEPS (FX_WORD_MAX / VOX54_PROMPT_WORST_Q7)
@@ -28,17 +18,18 @@ enum { RATIOS_Q7, DIGIT_STEPS, WORST_RATIO_Q7, EXTRA_Q7, DISTANCES_Q5, STEPS };
 
 static int are_templates(const fx_word *templates, int count)
 {
-    fx_long expected = STATES;
+    const fx_word *lengths = templates + VOX54_TEMPLATE_LENGTHS;
+    fx_long expected = VOX54_TEMPLATE_STATES;
     int n;
 
-    if (count < STATES || templates[REFERENCE_Q10] < 0)
+    if (count < VOX54_TEMPLATE_STATES || templates[VOX54_TEMPLATE_REFERENCE_Q10] < 0)
         return 0;
     for (n = 0; n < 10; n++) {
-        if (templates[LENGTHS + n] < 0 || templates[LENGTHS + n] > VOX54_PROMPT_LONGEST)
+        if (lengths[n] < 0 || lengths[n] > VOX54_PROMPT_LONGEST)
             return 0;
-        expected += templates[LENGTHS + n] * VOX54_PROMPT_WIDTH;
+        expected += lengths[n] * VOX54_PROMPT_WIDTH;
     }
-    for (n = CODEBOOK; n < count; n++)
+    for (n = VOX54_TEMPLATE_CODEBOOK; n < count; n++)
         if (fx_magnitude(templates[n]) > VOX54_FEATURE_LIMIT)
             return 0;
     return count == expected;
@@ -62,6 +53,7 @@ static void start_tokens(vox54_prompt *prompt)
 VOX54_API int vox54_start_prompt(vox54_prompt *prompt, const vox54_recipe *recipe, const fx_word *digits,
                                  const fx_word *templates, int count, fx_word *workspace)
 {
+    const fx_word *lengths = templates + VOX54_TEMPLATE_LENGTHS;
     int d, earlier;
 
     prompt->templates = 0;
@@ -69,12 +61,12 @@ VOX54_API int vox54_start_prompt(vox54_prompt *prompt, const vox54_recipe *recip
         return 0;
     prompt->pauses[0] = 0;
     for (d = 0; d < VOX54_PROMPT_DIGITS; d++) {
-        if (digits[d] < 0 || digits[d] > 9 || templates[LENGTHS + digits[d]] < VOX54_PROMPT_SHORTEST)
+        if (digits[d] < 0 || digits[d] > 9 || lengths[digits[d]] < VOX54_PROMPT_SHORTEST)
             return 0;
-        prompt->states[d] = templates + STATES;
+        prompt->states[d] = templates + VOX54_TEMPLATE_STATES;
         for (earlier = 0; earlier < digits[d]; earlier++)
-            prompt->states[d] += templates[LENGTHS + earlier] * VOX54_PROMPT_WIDTH;
-        prompt->pauses[d + 1] = prompt->pauses[d] + templates[LENGTHS + digits[d]] + 1;
+            prompt->states[d] += lengths[earlier] * VOX54_PROMPT_WIDTH;
+        prompt->pauses[d + 1] = prompt->pauses[d] + lengths[digits[d]] + 1;
     }
     prompt->costs = workspace;
     prompt->tokens = workspace + VOX54_PROMPT_PLACES;
@@ -173,17 +165,18 @@ static void level_costs(vox54_prompt *prompt)
 
 VOX54_API void vox54_match_prompt(vox54_prompt *prompt, const vox54_observation *observation)
 {
-    const fx_word *templates = prompt->templates;
+    const fx_word *scales_q12 = prompt->templates + VOX54_TEMPLATE_SCALES_Q12;
+    const fx_word *codebook = prompt->templates + VOX54_TEMPLATE_CODEBOOK;
     fx_word vector[VOX54_PROMPT_WIDTH];
     fx_long unordered_q9 = FX_LONG_MAX;
     int n;
 
     for (n = 0; n < VOX54_PROMPT_WIDTH; n++) {
-        fx_long scaled = fx_round((fx_long)observation->values[n] * templates[SCALES_Q12 + n], 12);
+        fx_long scaled = fx_round((fx_long)observation->values[n] * scales_q12[n], 12);
         vector[n] = (fx_word)fx_limit(scaled, VOX54_FEATURE_LIMIT);
     }
     for (n = 0; n < VOX54_PROMPT_CODEWORDS; n++)
-        unordered_q9 = fx_lesser(unordered_q9, distance_q9(vector, templates + CODEBOOK + n * VOX54_PROMPT_WIDTH));
+        unordered_q9 = fx_lesser(unordered_q9, distance_q9(vector, codebook + n * VOX54_PROMPT_WIDTH));
 
     if (observation->onset) { /* what came before the speech was only noise */
         prompt->tokens[EXTRA_Q7] = 0;
@@ -235,17 +228,17 @@ static const fx_word *right_words(const vox54_prompt *prompt)
 VOX54_API fx_word vox54_prompt_score_q10(const vox54_prompt *prompt, const vox54_verifier *verifier,
                                          const vox54_claim *claim)
 {
-    const fx_word *token;
-    fx_long mean_q10 = VOX54_PROMPT_FARTHEST_Q5 * 32;
+    const fx_word *templates = prompt->templates, *token;
+    fx_long mean_q10 = VOX54_PROMPT_FARTHEST_Q5 * 32, added_q20;
 
-    if (!prompt->templates)
+    if (!templates)
         return FX_WORD_MIN;
     if ((token = right_words(prompt)) != 0)
         mean_q10 = (fx_long)token[DISTANCES_Q5] * 32 / token[STEPS];
     else if (prompt->loud_steps > 0)
         mean_q10 = prompt->distances_q5 * 32 / prompt->loud_steps - VOX54_PROMPT_UNORDERED_Q10;
-    return fx_saturate(vox54_score_q10(verifier, claim) +
-                       fx_round((prompt->templates[REFERENCE_Q10] - mean_q10) * prompt->templates[WEIGHT_Q10], 10));
+    added_q20 = (templates[VOX54_TEMPLATE_REFERENCE_Q10] - mean_q10) * templates[VOX54_TEMPLATE_WEIGHT_Q10];
+    return fx_saturate(vox54_score_q10(verifier, claim) + fx_round(added_q20, 10));
 }
 
 VOX54_API vox54_verdict vox54_decide_prompt(const vox54_prompt *prompt, const vox54_verifier *verifier,

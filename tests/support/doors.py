@@ -30,10 +30,19 @@ class Door:
         self.sent, self.answered, self.opened = [], [], False
         self._up, self._down, self.prompt, self._deframer = up, down, on_prompt, Deframer()
         self._out, self._in = bytearray(), deque()
-        self._hops = (samples[start : start + 120] for start in range(0, len(samples), 120))
+        self.shown, self._answer = [], samples if callable(samples) else lambda _: samples
+        self._say([] if callable(samples) else samples)
         outcome = OUTCOMES[native_door.attempt(self, self.system.struct, self.unit.id, self.unit.key, self.room, name)]
         assert self.opened == (outcome == "opened")
         return outcome
+
+    def _say(self, samples):
+        self._hops = (samples[start : start + 120] for start in range(0, len(samples), 120))
+
+    def show(self, digits):
+        """If the attempt was given a function, that makes the samples from the digits."""
+        self.shown.append("".join(map(str, digits)))
+        self._say(self._answer(self.shown[-1]))
 
     def send(self, byte):
         self._out.append(byte)

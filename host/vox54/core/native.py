@@ -239,6 +239,10 @@ class Session:
         self._table.prompt_outcome(self._session, model, outcome := ffi.new("vox54_outcome *"))
         return outcome.score_q10, VERDICTS[outcome.verdict]
 
+    def known_prompt(self) -> int:
+        """The hash that a door unit must find at boot, against the first model. It starts the session again."""
+        return self._table.known_prompt(self._session)
+
     @property
     def embedding_sum(self) -> Array:
         """The sum (embedding size,) of the frame embeddings so far, once a network has matched a feature vector."""

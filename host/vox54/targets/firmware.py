@@ -42,7 +42,7 @@ class Firmware:
         """The header, with the known answers, and a take to replay."""
         system, clip = self.system, native.known_signal()[: self.recording_words - HEADER_WORDS]
         codec_rate = self.resampling_filter["from_rate"] if self.resampling_filter else system.rate
-        session = native.Session(system.struct, [system.largest_model()] if self.door else self.models)
+        session = native.Session(system.struct, models := [system.largest_model()] if self.door else self.models)
         session.listen(native.resample(self.resampling_filter, native.known_signal()))
         header = _render(
             "vox54_target.h",
@@ -53,6 +53,7 @@ class Firmware:
             most_failures=MOST_FAILURES,
             lock_seconds=LOCK_SECONDS,
             session=session,
+            known_prompt=native.Session(system.struct, models).known_prompt() if self.door else None,
         )
         take = for_windows(recording_as_dat(clip, system.rate, self.recording_origin))
         return {"vox54_target.h": header, "test_clip.dat": take}

@@ -110,7 +110,7 @@ def require_counts(system: System, recordings: Sequence[Words], labels: Sequence
     if len(recordings) < NEEDED_COUNTS:
         raise NotEnoughSpeechError(
             f"digits need {NEEDED_COUNTS} takes of the count from 0 to 9, and there are {len(recordings)};"
-            " give each take its own file"
+            " give each take its own file, or name a --recipe without --digits to enrol other speech"
         )
     if len(recordings) > MOST_COUNTS:
         raise Vox54Error(f"digits take up to {MOST_COUNTS} recordings, each of a whole count from 0 to 9")

@@ -30,7 +30,7 @@ static const fx_word *read(void *context, int *made)
 
 int main(void)
 {
-    static const vox54_hooks hooks = {0, send, receive, count, nothing, read, nothing};
+    static const vox54_hooks hooks = {0, send, receive, count, nothing, read, nothing, 0};
     static const vox54_setup setup = {&hooks, &vox54_tables,   VOX54_UNIT_ID,   vox54_unit_key, vox54_words, vox54_longs,
                                       0,      VOX54_WORD_ROOM, VOX54_LONG_ROOM, 0};
 
