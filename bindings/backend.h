@@ -56,7 +56,7 @@ typedef struct {
     int (*start_prompt)(vox54_session *, const fx_word *digits, const fx_word *templates, int count);
     int (*match_prompt)(vox54_session *, const fx_word *observations, size_t count); /* returns whether it has ended */
     void (*prompt_outcome)(const vox54_session *, int claim, vox54_outcome *out);
-    fx_ulong (*known_prompt)(vox54_session *); /* against its first claim */
+    fx_long (*known_prompt)(vox54_session *); /* against its first claim */
 
     /* As a door unit. The session lends its memory. */
     vox54_door_status (*attempt)(vox54_session *, const vox54_setup *, const char *name);

@@ -38,7 +38,7 @@ static void prompt_outcome(const vox54_session *session, int claim, vox54_outcom
     out->verdict = (fx_long)vox54_decide_prompt(&session->prompt, &session->verifier, session->claims + claim);
 }
 
-static fx_ulong known_prompt(vox54_session *session)
+static fx_long known_prompt(vox54_session *session)
 {
     fx_word room[VOX54_KNOWN_PROMPT_ROOM];
 

@@ -132,7 +132,7 @@
 #define VOX54_PROMPT_PAUSE_Q7 115      /* what a quiet step costs in a pause; a loud one costs 1.5 more */
 #define VOX54_PROMPT_BARRED 30000
 #define VOX54_PROMPT_RATIO_Q7 188      /* the most that a digit's mean ratio may be */
-#define VOX54_PROMPT_EXTRA_Q7 1280     /* the most loudness that the pauses may hold: that of 10 steps */
+#define VOX54_PROMPT_EXTRA_Q7 768      /* the most loudness that the pauses may hold: that of 6 steps */
 #define VOX54_PROMPT_UNORDERED_Q10 150 /* taken off the mean distance from the codebook, where that stands in */
 #define VOX54_PROMPT_FINAL_STEPS 25    /* of the last pause, which end an attempt */
 #define VOX54_PROMPT_LEAST_FRAMES 80   /* of speech, for any verdict */

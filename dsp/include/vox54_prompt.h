@@ -78,8 +78,8 @@ VOX54_API vox54_verdict vox54_decide_prompt(const vox54_prompt *prompt, const vo
  * recipe cannot take digits. `room` has VOX54_KNOWN_PROMPT_ROOM words. */
 #define VOX54_KNOWN_TEMPLATES (VOX54_TEMPLATE_STATES + 10 * VOX54_PROMPT_SHORTEST * VOX54_PROMPT_WIDTH)
 #define VOX54_KNOWN_PROMPT_ROOM (VOX54_KNOWN_TEMPLATES + VOX54_PROMPT_WORKSPACE)
-VOX54_API fx_ulong vox54_known_prompt(vox54_verifier *verifier, const vox54_recipe *recipe, vox54_claim *claim,
-                                      fx_word *room);
+VOX54_API fx_long vox54_known_prompt(vox54_verifier *verifier, const vox54_recipe *recipe, vox54_claim *claim,
+                                     fx_word *room);
 
 /* The parts of listening. The second gives the verifier some of count > 0 samples, and returns how many. */
 VOX54_API void vox54_start_observer(vox54_observer *observer, const vox54_recipe *recipe);

@@ -1,14 +1,14 @@
 /* The known-answer test of prompted digits, which a door unit makes at boot. */
 #include "vox54_prompt.h"
 
-VOX54_API fx_ulong vox54_known_prompt(vox54_verifier *verifier, const vox54_recipe *recipe, vox54_claim *claim,
-                                      fx_word *room)
+VOX54_API fx_long vox54_known_prompt(vox54_verifier *verifier, const vox54_recipe *recipe, vox54_claim *claim,
+                                     fx_word *room)
 {
     static const fx_word digits[VOX54_PROMPT_DIGITS] = {4, 0, 7, 2, 9};
     fx_word *workspace = room + VOX54_KNOWN_TEMPLATES, samples[16];
     vox54_test_signal signal;
     vox54_prompt prompt;
-    fx_ulong hash = 0;
+    fx_long hash = 0;
     int count, n;
 
     for (n = 0; n < VOX54_KNOWN_TEMPLATES; n++)
@@ -23,6 +23,6 @@ VOX54_API fx_ulong vox54_known_prompt(vox54_verifier *verifier, const vox54_reci
         vox54_listen_to_prompt(&prompt, verifier, samples, count);
 
     for (n = 0; n < (prompt.pauses[VOX54_PROMPT_DIGITS] + 1) * VOX54_PROMPT_TOKEN; n++)
-        hash = (31 * hash + (fx_ulong)prompt.tokens[n] + (fx_ulong)prompt.costs[n / VOX54_PROMPT_TOKEN]) & 0xFFFFFFUL;
-    return (hash + (fx_ulong)(vox54_prompt_score_q10(&prompt, verifier, claim) + 32768L)) & 0xFFFFFFUL;
+        hash = (31 * hash + prompt.tokens[n] + prompt.costs[n / VOX54_PROMPT_TOKEN]) & 0xFFFFFFL;
+    return hash + vox54_prompt_score_q10(&prompt, verifier, claim);
 }

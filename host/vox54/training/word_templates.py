@@ -74,6 +74,15 @@ class Aligner:
         gain = costs[steps, self._in_order(costs, templates)].sum() - costs[steps, free].sum()
         return Recognition(words[free[starts]].tolist(), starts.tolist(), float(gain))
 
+    def best_row(self, take: Observations, templates: Sequence[Array], rows: Sequence[list[int]]) -> list[int]:
+        """Of these rows of words, the one that fits the take best."""
+
+        def cost(row: list[int]) -> float:
+            costs = self._costs(take, chosen := [templates[word] for word in row])
+            return costs[np.arange(len(costs)), self._in_order(costs, chosen)].sum()
+
+        return min(rows, key=cost)
+
     def spans(self, take: Observations, templates: Sequence[Array]) -> list[range]:
         """The steps of each word."""
         warp = self._in_order(self._costs(take, templates), templates)

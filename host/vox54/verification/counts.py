@@ -23,6 +23,10 @@ CANDIDATES = 3  # of the takes with the clearest pauses, one of which gives the 
 KEPT_PAUSE_SECONDS = 0.25  # on each side of a word, when the voice is enrolled
 HALVES = slice(None, 5), slice(5, None)
 MOST_GAIN, MOST_GAIN_OF_FEWER = 14, 2  # of other words over the count; a missing word costs a warp little
+SLIPS = {  # by their number of words, the counts that lack a digit, and those that double one
+    len(DIGITS) - 1: [[*DIGITS[:n], *DIGITS[n + 1 :]] for n in DIGITS],
+    len(DIGITS) + 1: [[*DIGITS[: n + 1], *DIGITS[n:]] for n in DIGITS],
+}
 
 RANGE_DB = 30  # below the speech, where every pause is as deep
 SYLLABLE_DB, FAINTEST_DB = 6, 14  # a peak stands so far above its valleys, and at most so far below the speech
@@ -145,6 +149,8 @@ def read_counts(system: System, recordings: Sequence[Words], labels: Sequence[st
     step, split = 2 * system.recipe.analysis.hop, shares[:, 1] > np.median(shares[:, 1]) + EXTRA_PAUSE
     for n in np.argsort([-take.gain for take in held_out]):
         if strict and (heard_as := _if_faulty(held_out[n], spans[n], split[n], templates)):
+            if rows := SLIPS.get(len(heard_as.words)):
+                heard_as = heard_as._replace(words=aligner.best_row(takes[n], templates, rows))
             raise Vox54Error(f"{labels[n]} {_fault(heard_as, step / system.rate)}; record that count from 0 to 9 again")
 
     margin = round(KEPT_PAUSE_SECONDS * system.rate)
