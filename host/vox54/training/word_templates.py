@@ -24,10 +24,9 @@ WORST_RATIO, QUIET_PAUSE, LOUD_PAUSE = 4, 1.2, 3.2
 
 
 class Recognition(NamedTuple):
-    """The words that fit a take best, the step at which each begins, and how much better they fit than the row does."""
+    """The words that fit a take best, and how much better they fit than the row does."""
 
     words: list[int]
-    starts: list[int]
     gain: float
 
 
@@ -69,19 +68,15 @@ class Aligner:
         sources = np.pad(sources, ((0, 0), (0, 2 * len(ends) - 2)), "edge")
         sources[0] = 0, *ends, *(ends - 1)
 
-        free, steps = best_warp(costs, sources, 0), np.arange(len(costs))
+        free = best_warp(costs, sources, 0)
         starts = np.flatnonzero((free > 0) & (np.r_[0, free[:-1]] == 0))
-        gain = costs[steps, self._in_order(costs, templates)].sum() - costs[steps, free].sum()
-        return Recognition(words[free[starts]].tolist(), starts.tolist(), float(gain))
+        gain = self.cost(take, templates) - costs[np.arange(len(costs)), free].sum()
+        return Recognition(words[free[starts]].tolist(), float(gain))
 
-    def best_row(self, take: Observations, templates: Sequence[Array], rows: Sequence[list[int]]) -> list[int]:
-        """Of these rows of words, the one that fits the take best."""
-
-        def cost(row: list[int]) -> float:
-            costs = self._costs(take, chosen := [templates[word] for word in row])
-            return costs[np.arange(len(costs)), self._in_order(costs, chosen)].sum()
-
-        return min(rows, key=cost)
+    def cost(self, take: Observations, templates: Sequence[Array]) -> float:
+        """That of the best warp onto these words in order."""
+        costs = self._costs(take, templates)
+        return float(costs[np.arange(len(costs)), self._in_order(costs, templates)].sum())
 
     def spans(self, take: Observations, templates: Sequence[Array]) -> list[range]:
         """The steps of each word."""

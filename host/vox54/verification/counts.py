@@ -1,7 +1,6 @@
 """Finds the ten words in each take of a count from 0 to 9, and refuses a take that does not agree with the others."""
 
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -17,16 +16,13 @@ from vox54.core.native import CONSTANTS as C
 from vox54.recipes.analysis import DB_PER_OCTAVE
 from vox54.systems.system import System
 from vox54.training.word_templates import Aligner, Recognition
+from vox54.verification.slips import describe_slip
 
 NEEDED_COUNTS, MOST_COUNTS, LONGEST_SECONDS = 3, 30, 60
 CANDIDATES = 3  # of the takes with the clearest pauses, one of which gives the first templates
 KEPT_PAUSE_SECONDS = 0.25  # on each side of a word, when the voice is enrolled
 HALVES = slice(None, 5), slice(5, None)
-MOST_GAIN, MOST_GAIN_OF_FEWER = 14, 2  # of other words over the count; a missing word costs a warp little
-SLIPS = {  # by their number of words, the counts that lack a digit, and those that double one
-    len(DIGITS) - 1: [[*DIGITS[:n], *DIGITS[n + 1 :]] for n in DIGITS],
-    len(DIGITS) + 1: [[*DIGITS[: n + 1], *DIGITS[n:]] for n in DIGITS],
-}
+MOST_GAIN, MOST_GAIN_OF_FEWER = 10, 2  # of other words over the count
 
 RANGE_DB = 30  # below the speech, where every pause is as deep
 SYLLABLE_DB, FAINTEST_DB = 6, 14  # a peak stands so far above its valleys, and at most so far below the speech
@@ -34,6 +30,7 @@ VALLEY_DB = 8, 13  # below the peaks on both sides, where a step begins to count
 WORD_DB = 16  # below a word's peak, where it ends
 WEAK_DB, CLOSURE_STEPS = 24, 12  # but it takes in a weak syllable that is so far below, and so near
 FEWER, MORE = 0.3, 0.7  # of a usual pause: the ninth longest of ten words is above one, and the tenth below the other
+SHORT_PAUSE = 0.45  # a ninth longest below it may lie within a word
 EXTRA_PAUSE = 0.45  # by which a take's tenth longest may exceed that of the others
 
 
@@ -144,16 +141,15 @@ def read_counts(system: System, recordings: Sequence[Words], labels: Sequence[st
     candidates = [[_resized(takes[n].values[steps]) for steps in pauses[n].words()] for n in clearest[:CANDIDATES]]
     heard = [[aligner.recognise(take, templates) for take in takes] for templates in candidates]
     templates = candidates[np.argmin([sum(min(take.gain, MOST_GAIN) for take in found) for found in heard])]
-    templates = _of_median_length(aligner, templates, {n: pauses[n].words() for n in clearest})
     spans, held_out = [aligner.spans(take, templates) for take in takes], aligner.held_out(templates)
     step, split = 2 * system.recipe.analysis.hop, shares[:, 1] > np.median(shares[:, 1]) + EXTRA_PAUSE
     for n in np.argsort([-take.gain for take in held_out]):
-        if strict and (heard_as := _if_faulty(held_out[n], spans[n], split[n], templates)):
-            if rows := SLIPS.get(len(heard_as.words)):
-                heard_as = heard_as._replace(words=aligner.best_row(takes[n], templates, rows))
-            raise Vox54Error(f"{labels[n]} {_fault(heard_as, step / system.rate)}; record that count from 0 to 9 again")
+        if strict and (split[n] or len(spans[n]) < len(DIGITS) or _is_no_count(held_out[n], shares[n, 0])):
+            slip = describe_slip(aligner, takes[n], templates, step / system.rate)
+            raise Vox54Error(f"{labels[n]} {slip}; record that count from 0 to 9 again")
 
-    margin = round(KEPT_PAUSE_SECONDS * system.rate)
+    templates = _of_median_length(aligner, templates, {n: pauses[n].words() for n in clearest})
+    spans, margin = [aligner.spans(take, templates) for take in takes], round(KEPT_PAUSE_SECONDS * system.rate)
     halves = [(samples, words[half]) for half in HALVES for samples, words in zip(recordings, spans, strict=True)]
     return Counts(aligner.averaged(templates), [_around(*half, step, margin) for half in halves])
 
@@ -172,14 +168,9 @@ def _of_median_length(aligner: Aligner, templates: list[Array], words: dict[int,
     ]
 
 
-def _if_faulty(take: Recognition, spans: list[range], split: bool, templates: list[Array]) -> Recognition | None:
-    """`split` says that it has a pause too many. If it was still heard as a count, one digit took in two words."""
-    if take.words != list(DIGITS):
-        most_gain = MOST_GAIN_OF_FEWER if len(take.words) < len(DIGITS) else MOST_GAIN
-        return take if split or take.gain > most_gain or len(spans) < len(DIGITS) else None
-    digit = int(np.argmax([len(steps) - len(states) for steps, states in zip(spans, templates, strict=False)]))
-    words, starts = ([*values[: digit + 1], *values[digit:]] for values in (take.words, take.starts))
-    return Recognition(words, starts, take.gain) if split else None
+def _is_no_count(take: Recognition, ninth_pause: float) -> bool:
+    """A missing word costs a warp little, so less is asked where the pauses show one too."""
+    return take.words != list(DIGITS) and take.gain > (MOST_GAIN_OF_FEWER if ninth_pause < SHORT_PAUSE else MOST_GAIN)
 
 
 def _resized(values: Words) -> Array:
@@ -193,19 +184,3 @@ def _around(samples: Words, spans: Sequence[range], step: int, margin: int) -> W
     for steps in spans:
         kept[max((steps.start + 2) * step - margin, 0) : (steps.stop + 2) * step + margin] = True
     return samples[kept]
-
-
-def _fault(take: Recognition, step_seconds: float) -> str:
-    """A place at which the words leave the count."""
-    edits = [edit for edit in SequenceMatcher(None, list(DIGITS), take.words).get_opcodes() if edit[0] != "equal"]
-    kind, due, _, said, _ = min(edits, key=lambda edit: edit[0] == "replace")  # that may be only a likeness
-    if said == len(take.words):
-        return f"ends before the digit {due}"
-    place, word = f"at {take.starts[said] * step_seconds:.1f} s", take.words[said]
-    if kind == "insert" and word in take.words[max(said - 1, 0) : said] + take.words[said + 1 : said + 2]:
-        return f"has the digit {word} twice, {place}"
-    if due not in DIGITS:
-        return f"goes on after the digit 9, {place}"
-    if kind == "delete" and due not in take.words:
-        return f"lacks the digit {due}, {place}"
-    return f"has what sounds like {word} where {due} is due, {place}"

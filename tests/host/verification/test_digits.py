@@ -47,9 +47,10 @@ def test_error_rates(cli, folder, recipe):
     ("digits", "fault"),
     [
         ("012356789", r"lacks the digit 4, at \d\.\d s"),
-        ("012345678", "ends before the digit 9"),
+        ("012345678", "lacks the digit 9"),
         ("01234456789", "has the digit 4 twice, at"),
-        ("0123465789", "where [56] is due|has the digit [56]"),
+        ("0123465789", "has the digits 5 and 6 out of order"),
+        ("0123956789", "goes wrong at the digit 4"),
         ("", "holds too little speech"),
     ],
 )
