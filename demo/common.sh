@@ -2,7 +2,7 @@
 clips=$(cd "$(dirname "$0")" && pwd)
 mkdir "$1"
 cd "$1"
-cp -R "$clips/enroll" "$clips/test" .
+cp -R "$clips/enroll" "$clips/test" "$clips/counts" "$clips/digits" .
 
 # Shows a command, runs it, and stops unless it ends with the expected status.
 expect() {

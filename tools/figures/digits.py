@@ -8,6 +8,7 @@ from functools import cache
 from itertools import product
 from pathlib import Path
 from random import Random
+from statistics import fmean
 
 import numpy as np
 
@@ -24,9 +25,11 @@ from vox54.core.native import CONSTANTS, PROMPT_WIDTH
 from vox54.evaluation.prompted import Takes, counts_of, enrol_counts, joined, results_of, run_prompts, takes_in
 from vox54.storage.database import transaction
 from vox54.systems.system import System
+from vox54.targets.base import Options
 from vox54.targets.c54x import estimates
 from vox54.targets.c54x.boards import C5402, C5416
 from vox54.targets.c54x.memory import Plan
+from vox54.targets.c54x.profiling import profile_on
 from vox54.targets.csource import definition
 from vox54.verification.groups import Group
 from vox54.verification.speakers import Speaker
@@ -65,6 +68,10 @@ def _refused(recipe: str, site: str) -> int:
     return refused
 
 
+def _accepted(results: list[Result]) -> str:
+    return percent(fmean(map(bool, results)), 2)
+
+
 def rates() -> Figures:
     """The share of each kind of attempt that is accepted, with everyone enrolled and with each person alone."""
     together, apart, causes = [], [], []
@@ -78,9 +85,9 @@ def rates() -> Figures:
         found["other_speech"] = _other_speech(groups[0].speakers(), site)
         alone = run_prompts([group.speakers()[0] for group in groups[1:]], _people(), channel)
 
-        together.append([*label, *(percent(np.mean(list(map(bool, found[kind]))), 2) for kind in KINDS)])
-        apart.append([*label, *(percent(np.mean(list(map(bool, alone[k]))), 2) for k in ("genuine", "impostor"))])
-        blamed = (np.mean([result.wrong_words for result in found[kind]]) for kind in ("other_words", "impostor"))
+        together.append([*label, *(_accepted(found[kind]) for kind in KINDS)])
+        apart.append([*label, *(_accepted(alone[k]) for k in ("genuine", "impostor"))])
+        blamed = (fmean(result.wrong_words for result in found[kind]) for kind in ("other_words", "impostor"))
         causes.append([*label, *map(percent, blamed), _refused(recipe, site)])
     header = (
         "The right person and digits",
@@ -131,7 +138,7 @@ def costs() -> Figures:
         for board, slowdown in ((C5416, 1), (C5402, estimates.OFF_CHIP_SLOWDOWN)):
             room = room_for(speaker.system)
             plan = replace(Plan.of(board, speaker.system, {}), door=room.words + 2 * room.longs)
-            mips = vox54.profile(target=board.name, recipe=recipe).mips + slowdown * cycles * 100 / 1e6
+            mips = profile_on(board, speaker.system, Options()).mips + slowdown * cycles * 100 / 1e6
             cells.append(f"~{mips:.0f} of {board.mips}" if plan.spare_words >= 0 else "does not fit")
         rows.append([*quoted(recipe), *cells])
     return {

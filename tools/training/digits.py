@@ -84,7 +84,9 @@ def main(folders: list[Path], recipe: str) -> None:
     system, (rooms, noises), random = System.named(recipe), augmentation_files(), Random(54)
     corpora, by_site = [takes_in(folder, system.rate) for folder in folders], {}
     for name, site in SITES.items():
-        channels = [channel_of(system.rate, site and (*site, *map(random.choice, (rooms, noises)))) for _ in corpora]
+        channels = [
+            channel_of(system.rate, site and (*site, random.choice(rooms), random.choice(noises))) for _ in corpora
+        ]
         by_site[name] = np.concatenate([_trials(system, *pair) for pair in zip(corpora, channels, strict=True)])
 
     ordinary, rows = np.concatenate(list(by_site.values())[:3]), []

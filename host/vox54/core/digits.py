@@ -56,5 +56,5 @@ class DigitTemplates(NamedTuple):
     def words(self, digits: Collection[int] = DIGITS) -> Words:
         """All in one int16 array, with the states of only these digits."""
         states = [states if digit in digits else states[:0] for digit, states in enumerate(self.states)]
-        parts = [self.reference_q10, self.weight_q10], self.scales_q12, list(map(len, states)), self.codebook, *states
-        return np.concatenate([np.ravel(part) for part in parts]).astype(np.int16)
+        head = np.r_[self.reference_q10, self.weight_q10, self.scales_q12, list(map(len, states))]
+        return np.concatenate([head, self.codebook, *states], None).astype(np.int16)
