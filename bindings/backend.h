@@ -47,6 +47,7 @@ typedef struct {
     void (*match)(vox54_session *, const fx_word *vectors, size_t count);
     const fx_long *(*embedding_sum)(const vox54_session *);
     fx_long (*speech_frames)(const vox54_session *);
+    fx_long (*scored_frames)(const vox54_session *session);
     int (*repeats)(const vox54_session *session);
     int (*heard_enough)(const vox54_session *);
     void (*outcomes)(const vox54_session *, vox54_outcome *out);

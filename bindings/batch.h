@@ -19,6 +19,7 @@ const vox54_backend BACKEND_TABLE = {
     .match = match,
     .embedding_sum = embedding_sum,
     .speech_frames = speech_frames,
+    .scored_frames = scored_frames,
     .repeats = repeats,
     .heard_enough = heard_enough,
     .outcomes = outcomes,

@@ -129,6 +129,8 @@ static fx_long speech_frames(const vox54_session *session)
     return fx_greater(session->matched_frames, vox54_speech_frames(&session->verifier));
 }
 
+static fx_long scored_frames(const vox54_session *session) { return session->verifier.speech_frames; }
+
 static int repeats(const vox54_session *session)
 {
     return vox54_sounds_like_speech(&session->verifier.vad) && vox54_repeats_itself(&session->verifier.repetition);

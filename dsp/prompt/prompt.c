@@ -15,6 +15,7 @@
 enum { RATIOS_Q7, DIGIT_STEPS, WORST_RATIO_Q7, EXTRA_Q7, DISTANCES_Q5, STEPS };
 #define MOST_DIGIT_STEPS (FX_WORD_MAX / VOX54_PROMPT_WORST_Q7)
 #define MOST_STEPS (FX_WORD_MAX / VOX54_PROMPT_FARTHEST_Q5)
+#define LEAST_LOUD_STEPS (VOX54_PROMPT_LEAST_FRAMES / 4)
 
 static int are_templates(const fx_word *templates, int count)
 {
@@ -241,17 +242,22 @@ VOX54_API fx_word vox54_prompt_score_q10(const vox54_prompt *prompt, const vox54
     return fx_saturate(vox54_score_q10(verifier, claim) + fx_round(added_q20, 10));
 }
 
+/* The VAD can take five drawn-out words for music. If they are the right ones, and loud, they were speech. */
 VOX54_API vox54_verdict vox54_decide_prompt(const vox54_prompt *prompt, const vox54_verifier *verifier,
                                             const vox54_claim *claim)
 {
+    const fx_word *token;
+
     if (!prompt->templates)
         return VOX54_REJECT;
-    if (vox54_speech_frames(verifier) < VOX54_PROMPT_LEAST_FRAMES)
+    token = right_words(prompt);
+    if (vox54_speech_frames(verifier) < VOX54_PROMPT_LEAST_FRAMES && !(token && prompt->loud_steps >= LEAST_LOUD_STEPS))
         return VOX54_NO_SPEECH;
-    if (right_words(prompt) && vox54_prompt_score_q10(prompt, verifier, claim) > claim->model->threshold_q10)
+    if (token && vox54_prompt_score_q10(prompt, verifier, claim) > claim->model->threshold_q10)
         return VOX54_ACCEPT;
     return VOX54_REJECT;
 }
 
 #undef MOST_DIGIT_STEPS
 #undef MOST_STEPS
+#undef LEAST_LOUD_STEPS

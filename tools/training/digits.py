@@ -21,7 +21,6 @@ from vox54.base.errors import Vox54Error
 from vox54.base.parallel import each
 from vox54.core import native
 from vox54.core.digits import Observations, digits_of
-from vox54.core.native import CONSTANTS as C
 from vox54.evaluation.prompted import Channel, Takes, enrol_counts, joined, takes_in
 from vox54.reference.prompt import evidence
 from vox54.systems.system import System
@@ -61,9 +60,8 @@ def _trials(system: System, people: Mapping[str, Takes], channel: Channel) -> Ar
             for n in [own, *random.sample(others, min(len(others), IMPOSTORS))]:
                 found, score = evidence(speakers[n].templates, digits, heard), session.outcomes()["score_q10"][n]
                 thresholds = np.array([speakers[n].threshold, alone[n].speakers()[0].threshold])
-                passed = found.right_words and session.speech_frames >= C.PROMPT_LEAST_FRAMES
                 leads = (score / SCORE_ONE - thresholds) / speakers[n].prior.std
-                yield [n == own, passed, *leads, found.distance_q10 / SCORE_ONE]
+                yield [n == own, found.right_words, *leads, found.distance_q10 / SCORE_ONE]
 
     rows = each(lambda pair: list(attempts(*pair)), list(enumerate(enrolled)), "Testing")
     return np.reshape([row for some in rows for row in some], (-1, 5))

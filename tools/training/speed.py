@@ -15,7 +15,7 @@ from vox54.audio.augmentation import Augmentation
 from vox54.base.arrays import WORD_MAX, Array, Words, pack, to_words
 from vox54.base.parallel import each
 from vox54.training.mlp import train_network
-from vox54.verification.embeddings import neural_system, voiced_vectors
+from vox54.verification.embeddings import neural_system
 from vox54.verification.speed import LAYERS, LEAST_FRAMES, SPEEDS, WEIGHTS, speed_features, speed_posteriors
 
 RATE = 16000
@@ -65,7 +65,7 @@ def _examples(augmentation: Augmentation, speech: Words, seed: int) -> list[tupl
         count = round(SECONDS * RATE * min(speed, 1))
         start = rng.integers(max(len(speech) - count, 1))
         heard = _played(_through_channel(speech[start : start + count], augmentation, rng), scale or speed, rng)
-        vectors = voiced_vectors(to_words(soxr.resample(heard, RATE, neural_system().rate)))
+        vectors = neural_system().front_end.voiced_vectors(to_words(soxr.resample(heard, RATE, neural_system().rate)))
         if scale:  # back to the true tempo
             vectors = vectors[(np.arange(int(len(vectors) * scale)) / scale).astype(int)]
         for frames in np.r_[len(vectors), rng.integers(100, 400), rng.integers(LEAST_FRAMES, 100, 2)]:

@@ -254,6 +254,11 @@ class Session:
         return self._table.speech_frames(self._session)
 
     @property
+    def scored_frames(self) -> int:
+        """As `speech_frames`, whatever they were like."""
+        return self._table.scored_frames(self._session)
+
+    @property
     def repeats(self) -> bool:
         """Whether what was heard is like speech, but repeats itself or holds too few different sounds."""
         return bool(self._table.repeats(self._session))

@@ -103,6 +103,10 @@ class FrontEnd:
         vectors = session.listen(samples, ["vectors"])["vectors"]
         return vectors[: session.speech_frames]
 
+    def voiced_vectors(self, samples: Words) -> Words:
+        """As `vectors`, even if the clip as a whole is not like speech."""
+        return native.Session(self.bare).listen(samples, ["vectors"])["vectors"]
+
     def segments(self, samples: Words) -> list[Words]:
         """The feature vectors of each segment of a recording that holds speech, from samples at the recipe's rate.
 

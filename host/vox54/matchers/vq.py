@@ -86,7 +86,7 @@ class Vq(CodebookUbm, LinearMatcher):
     """The parameters are int8 `offsets` (codewords, width), and Z-norm's `centre_q16` and `scale_q10`."""
 
     bridges_telephone_band = True
-    digit_fusion = DigitFusion(rise=1.5, reference=1.57, weight=5)
+    digit_fusion = DigitFusion(rise=1.5, reference=1.59, weight=5)
     assembly_variant = "codebook"
     size_setting = "codebook_size", SIZE_STEP
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from vox54.base.arrays import Array, Arrays, Words, to_words
 from vox54.base.errors import Vox54Error
-from vox54.core import native
 from vox54.frontend.front_end import Segments
 from vox54.systems.system import System
 from vox54.thresholds.probes import Probes
@@ -71,7 +70,7 @@ def measure(system: System, parameters: Arrays, segments: Segments, site: Site, 
 def _attempts(system: System, clips: Words, frames: int | None) -> Segments:
     """Each clip's feature vectors, cut to so many frames. A clip that is too short for a verdict has none."""
     least = min(frames or np.inf, system.recipe.frames(system.recipe.vad.durations.least))
-    heard = (native.Session(system.front_end.bare).listen(clip, ["vectors"])["vectors"] for clip in clips)
+    heard = map(system.front_end.voiced_vectors, clips)
     return [vectors[: frames if len(vectors) >= least else 0] for vectors in heard]
 
 

@@ -101,16 +101,16 @@ class Aligner:
             self.recognise(take, self._means(templates, warps * (owners != n))) for n, take in enumerate(self.takes)
         ]
 
-    def averaged(self, templates: Sequence[Array]) -> DigitTemplates:
+    def averaged(self, templates: Sequence[Array], count: int) -> DigitTemplates:
         """These templates after averaging, and scaled so that a new take lies at a distance of about 1.
 
-        Their reference and their weight are still 0.
+        The takes were cut from `count` recordings. The reference and the weight are still 0.
         """
         for _ in range(PASSES):
             templates = self._means(templates, warps := self._warps(templates))
         residuals = self._values[warps > 0] - np.concatenate(templates)[warps[warps > 0] - 1]
-        count = len(self.takes)  # a new take lies further from their mean than they do themselves
-        stds = np.maximum(residuals.std(0) * np.sqrt((count + 1) / (count - 1)), LEAST_STD)
+        further = np.sqrt((count + 1) / (count - 1))  # from their mean is a new take, than they are themselves
+        stds = np.maximum(residuals.std(0) * further, LEAST_STD)
         scaled = [_scaled(template, stds) for template in templates]
         return DigitTemplates(0, 0, to_words(USUAL_STD / stds * 2**12), self._codebook_at(stds), scaled)
 

@@ -92,13 +92,14 @@ def holds_one_word(system: System, samples: Words) -> bool:
 
 
 class Counts(NamedTuple):
-    """A person's templates, and the samples of each half of each take, with long pauses cut short.
+    """A person's templates, and the samples of each half of each take.
 
     Each half is like an attempt. The first halves come first, so that the prior's held-out lead is on other words.
     """
 
     templates: DigitTemplates
-    recordings: list[Words]
+    with_pauses: list[Words]  # of which the long ones are cut short
+    without_pauses: list[Words]  # and in reverse order, so that each word follows another than in the count
 
 
 def take_labels(sources: Sequence[Source]) -> list[str]:
@@ -150,8 +151,15 @@ def read_counts(system: System, recordings: Sequence[Words], labels: Sequence[st
 
     templates = _of_median_length(aligner, templates, {n: pauses[n].words() for n in clearest})
     spans, margin = [aligner.spans(take, templates) for take in takes], round(KEPT_PAUSE_SECONDS * system.rate)
-    halves = [(samples, words[half]) for half in HALVES for samples, words in zip(recordings, spans, strict=True)]
-    return Counts(aligner.averaged(templates), [_around(*half, step, margin) for half in halves])
+    words = [[slice((steps.start + 2) * step, (steps.stop + 2) * step) for steps in take] for take in spans]
+    counts = list(zip(recordings, words, strict=True))
+    joined = [observed(system, _without_pauses(*count, margin)) for count in counts]
+    halves = [(samples, words[half]) for half in HALVES for samples, words in counts if words[half]]
+    return Counts(
+        Aligner([*takes, *joined]).averaged(templates, len(takes)),
+        [_with_pauses(samples, words, margin) for samples, words in halves],
+        [_without_pauses(samples, words[::-1], margin) for samples, words in halves],
+    )
 
 
 def _of_median_length(aligner: Aligner, templates: list[Array], words: dict[int, list[range]]) -> list[Array]:
@@ -179,8 +187,13 @@ def _resized(values: Words) -> Array:
     return values[np.arange(length) * len(values) // length].astype(float)
 
 
-def _around(samples: Words, spans: Sequence[range], step: int, margin: int) -> Words:
+def _with_pauses(samples: Words, words: Sequence[slice], margin: int) -> Words:
     kept = np.zeros(len(samples), bool)
-    for steps in spans:
-        kept[max((steps.start + 2) * step - margin, 0) : (steps.stop + 2) * step + margin] = True
+    for word in words:
+        kept[max(word.start - margin, 0) : word.stop + margin] = True
     return samples[kept]
+
+
+def _without_pauses(samples: Words, words: Sequence[slice], margin: int) -> Words:
+    start, stop = min(word.start for word in words), max(word.stop for word in words)
+    return np.concatenate([samples[:start][-margin:], *(samples[word] for word in words), samples[stop:][:margin]])

@@ -17,10 +17,11 @@ from vox54.matchers.base import DigitFusion
 from vox54.systems.system import System
 from vox54.thresholds.calibration import ImpostorDistribution
 from vox54.verification.counts import NEEDED_COUNTS, holds_one_word, read_counts
-from vox54.verification.enrolment import enrol, hear
-from vox54.verification.speakers import Enrolled
+from vox54.verification.enrolment import require_speech, trained
+from vox54.verification.speakers import Enrolled, without_threshold
 
 NEEDED_SECONDS = 5  # of speech, which three quick counts have
+PENALTY_SHARE = 0.3  # of the duration penalty, since five digits hold as many sounds when they are said quickly
 TRIES = 3  # at each digit, when a person is led through them
 FRAMES_A_SECOND = range(80, 126)  # the constants count frames
 
@@ -47,13 +48,21 @@ def enrol_digits(
 ) -> Enrolled:
     """As `enrol`, from the int16 samples of each count. With `strict`, a faulty one is refused under its label."""
     fusion, counts = require_digits(system), read_counts(system, recordings, labels, strict)
-    heard = [hear(system, samples, system.rate) for samples in counts.recordings]
-    person = enrol(name, system, heard, wideband=wideband, needed=NEEDED_SECONDS)
+    front_end, least = system.front_end, system.recipe.frames(system.recipe.vad.durations.least_segment)
+    paused = list(map(front_end.voiced_vectors, counts.with_pauses))
+    like_speech = any(map(front_end.segments, recordings))  # one is enough, since the others hold the same words
+    seconds = require_speech(name, system, paused if like_speech else [], NEEDED_SECONDS)
+    halves = zip(paused, map(front_end.voiced_vectors, counts.without_pauses), strict=True)
+    segments = [vectors for half in halves for vectors in half if len(vectors) >= least]
+    person = trained(without_threshold(name, system, {}, seconds, wideband), counts.with_pauses, segments)
+
     mean, std = person.speaker.prior
     prior = ImpostorDistribution(mean + fusion.rise * std, std)
     reference_q10, weight_q10 = to_words(np.array([fusion.reference, fusion.weight * std]) * SCORE_ONE).tolist()
     digits = {"templates": counts.templates._replace(reference_q10=reference_q10, weight_q10=weight_q10).words()}
-    return person._replace(speaker=replace(person.speaker, prior=prior, impostors=prior, digits=digits))
+    penalty_q10 = round(PENALTY_SHARE * person.speaker.duration_penalty_q10)
+    speaker = replace(person.speaker, prior=prior, impostors=prior, digits=digits, duration_penalty_q10=penalty_q10)
+    return person._replace(speaker=speaker)
 
 
 def lead(system: System) -> Generator[int, Words, list[Words]]:

@@ -3,7 +3,6 @@
 from functools import cache
 
 from vox54.base.arrays import Array, Words
-from vox54.core import native
 from vox54.matchers.neural import Neural
 from vox54.systems.system import System
 
@@ -12,11 +11,6 @@ from vox54.systems.system import System
 def neural_system(phrase: bool = False) -> System:
     """It is loaded once."""
     return System.named("neural", phrase)
-
-
-def voiced_vectors(samples: Words) -> Words:
-    """The feature vectors of the frames that the VAD passes, even if the clip as a whole is not like speech."""
-    return native.Session(neural_system().front_end.bare).listen(samples, ["vectors"])["vectors"]
 
 
 def embed(vectors: Words) -> Array:

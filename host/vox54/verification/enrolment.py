@@ -42,28 +42,32 @@ def hear(system: System, source: Source, rate: int | None = None) -> Heard:
 
 
 def enrol(
-    name: str,
-    system: System,
-    heard: Sequence[Heard],
-    *,
-    wideband: bool = False,
-    strict: bool = False,
-    needed: float = 0,
+    name: str, system: System, heard: Sequence[Heard], *, wideband: bool = False, strict: bool = False
 ) -> Enrolled:
     """A speaker whose threshold accepts nobody. If people are trained together, they have no model yet either.
 
-    With `strict`, audio is refused if the copy of its site is far from it. `needed` replaces the recipe's seconds.
+    With `strict`, audio is refused if the copy of its site is far from it.
     """
     segments: Segments = [segment for recording in heard for segment in recording.segments]
     if system.recipe.phrase:
         segments = _kept(system, _takes(name, system, segments))
-    seconds, needed = system.recipe.seconds(sum(map(len, segments))), needed or system.recipe.vad.durations.needed
-    if seconds < needed:
+    seconds = require_speech(name, system, segments, system.recipe.vad.durations.needed)
+    spoken = [recording.samples for recording in heard if recording.segments]
+    return trained(without_threshold(name, system, {}, seconds, wideband), spoken, segments, strict)
+
+
+def require_speech(name: str, system: System, segments: Segments, needed: float) -> float:
+    """The seconds in the segments, which are refused if they are fewer than `needed`."""
+    if (seconds := system.recipe.seconds(sum(map(len, segments)))) < needed:
         raise NotEnoughSpeechError(
             f"found {seconds:.1f} s of speech for {name}, and enrolment needs {needed} s; record more"
         )
-    speaker = without_threshold(name, system, {}, seconds, wideband)
-    spoken = [recording.samples for recording in heard if recording.segments]
+    return seconds
+
+
+def trained(speaker: Speaker, spoken: Sequence[Words], segments: Segments, strict: bool = False) -> Enrolled:
+    """The speaker, trained on the segments, at the site that the int16 samples of the `spoken` recordings show."""
+    system = speaker.system
     site, mismatch = estimate_site(system.recipe, spoken)
     if strict:
         validate_copy(mismatch, system)

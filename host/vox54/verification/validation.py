@@ -19,7 +19,7 @@ from vox54.base.errors import Vox54Error
 from vox54.core import native
 from vox54.frontend.front_end import SEGMENT_SECONDS
 from vox54.systems.system import System
-from vox54.verification.embeddings import neural_system, voiced_vectors
+from vox54.verification.embeddings import neural_system
 from vox54.verification.speed import likeliest_speed
 from vox54.verification.voices import is_one_person
 
@@ -184,7 +184,7 @@ def _heard(samples: Words, rate: float, phrase: bool) -> list[Words]:
     """The feature vectors of `neural`, for each take of a phrase or for all the speech."""
     neural = neural_system(phrase)
     samples = _resampled(samples, rate, neural.rate)
-    return (neural.front_end.segments(samples) if phrase else []) or [voiced_vectors(samples)]
+    return (neural.front_end.segments(samples) if phrase else []) or [neural.front_end.voiced_vectors(samples)]
 
 
 def _check_layout(found: Measurements, least_relief_db: float) -> None:

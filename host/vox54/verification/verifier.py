@@ -74,7 +74,8 @@ def prompted_result(session: native.Session, speaker: Speaker, index: int = 0) -
     """That of the prompt which the session has matched. The speaker's model has this index there."""
     (score_q10, verdict), recipe = session.prompt_outcome(index), speaker.system.recipe
     score = None if verdict == "no-speech" else score_q10 / SCORE_ONE
-    seconds = recipe.seconds(session.speech_frames), recipe.seconds(native.CONSTANTS.PROMPT_LEAST_FRAMES)
+    frames = session.speech_frames if score is None else session.scored_frames
+    seconds = recipe.seconds(frames), recipe.seconds(native.CONSTANTS.PROMPT_LEAST_FRAMES)
     wrong_words = verdict == "reject" and score_q10 > speaker.threshold_q10
     return Result(speaker.name, verdict, score, speaker.threshold, *seconds, wrong_words)
 

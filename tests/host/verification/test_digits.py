@@ -11,7 +11,8 @@ import pytest
 
 import vox54
 from tests.support.doors import Door
-from vox54.evaluation.prompted import counts_of, joined, takes_in
+from tests.support.signals import looped, not_speech
+from vox54.evaluation.prompted import counts_of, joined, results_of, takes_in
 from vox54.systems.system import System
 
 RATE = 12000
@@ -119,6 +120,19 @@ def test_neither_a_gap_nor_a_noise_stands_in_for_a_digit(counted, say):
     for filling in (np.zeros(6000), rng.normal(0, 3000, 6000), 8000 * np.sin(np.arange(6000))):
         samples = np.r_[say("40")[:-9000], filling, say("29")].astype(np.int16)
         assert not counted.verify("john", samples, prompt="40729", rate=RATE)
+
+
+def test_only_the_right_words_overrule_a_vad_that_hears_music(counted, speaker_in, say, monkeypatch):
+    john = speaker_in(counted, "john")
+    monkeypatch.setattr(john.system.struct.pointer.speech, "movement_q8", 255)
+    right, wrong = results_of(say("40729"), [(john, [4, 0, 7, 2, 9]), (john, [4, 0, 1, 2, 9])])
+    assert (right.verdict, right.speech_seconds > 1, wrong.verdict) == ("accept", True, "no-speech")
+
+
+def test_no_noise_tune_or_loop_passes_for_a_prompt(counted, speaker_in, say):
+    claims = [(speaker_in(counted, "john"), digits) for digits in ([4, 0, 7, 2, 9], [6] * 5)]
+    for name, samples in [*not_speech(RATE, 3), ("loop", looped(say("4"), RATE, 0.3))]:
+        assert not any(results_of(samples, claims)), name
 
 
 def test_a_beep_a_wait_and_long_pauses_do_no_harm(counted, say):
