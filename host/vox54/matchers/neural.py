@@ -39,7 +39,7 @@ class Neural(LinearMatcher):
     # The gains were measured at its 64 bands. A short clip's score is lower but no noisier, so it needs no penalty.
     vad_tuning = VadTuning(gains=(0.95, 0.9, 1.17), free_speech=VadTuning().free_speech._replace(least=1))
     duration_penalty = 0
-    digit_fusion = DigitFusion(rise=0.5, reference=1.85, weight=3)
+    digit_fusion = DigitFusion(rise=0.5, reference=1.79, weight=3)
     needs_background = True
     bridges_telephone_band = True
     feature_std = 0

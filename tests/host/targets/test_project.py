@@ -126,7 +126,7 @@ def test_a_neural_unit_lies_on_the_chip_with_room_for_a_take(guarded, tmp_path):
     ram = {*range(0x80, 0x10000), *range(0x28000, 0x30000), *range(0x38000, 0x40000)}
     used = [address for part in memory.values() for address in part]
     assert (len(used), set(used) <= ram) == (len(set(used)), True)
-    assert len(memory["RECORDING"]) > 1.8 * 12000
+    assert len(memory["RECORDING"]) > 1.5 * 12000
 
     sizes = []  # of the tables, which hold the weights only for the portable C
     for flags in ([], ["-DVOX54_ASSEMBLY"]):

@@ -79,7 +79,7 @@ def test_what_is_no_set_of_counts_is_refused(empty, takes, read):
 
 @pytest.mark.parametrize("way", ["microphone", "unit"])
 def test_a_person_is_led_through_the_digits(counted, takes, capsys, way):
-    """They miss the first 3, and are asked again."""
+    """They miss the first 3, and are asked again. The unit has as little room for a take as a C5416 under neural."""
     asked = []
 
     def respond(digit):
@@ -97,7 +97,9 @@ def test_a_person_is_led_through_the_digits(counted, takes, capsys, way):
 
     if way == "unit":
         counted.invite("new", "front", digits=True)
-        assert Door(counted, System.named("vq")).attempt("new", respond) == "enrolled"
+        door = Door(counted, System.named("vq"))
+        door.room = *door.room[:2], round(1.5 * RATE)
+        assert door.attempt("new", respond) == "enrolled"
     else:
         assert counted.enroll("new", vox54.Pipe(Person(), RATE), digits=True).takes == 3
     assert asked == [0, 1, 2, 3, *range(3, 10), *range(10), *range(10)]
