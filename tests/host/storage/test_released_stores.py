@@ -4,7 +4,8 @@ format-1.db.xz holds the synthetic demo voices: john under vq, ljspeech under vq
 `calibrate --false-accepts 0.02`. format-1-classic.db.xz holds john under small versions of the other matchers and
 features. format-2.db.xz holds john under neural, with a level, a failure, a unit and a log. format-3.db.xz holds john
 under vq-plain, and ljspeech under dtw. format-4.db.xz holds both under neural, with one clip of cori given to
-`calibrate`. The figures below are what the release that wrote each gave.
+`calibrate`. format-5.db.xz holds john's digits under vq, a prompted resource, and a prompt that he never answered. The
+figures below are what the release that wrote each gave.
 """
 
 import hashlib
@@ -42,6 +43,7 @@ RELEASED = {
     "format-2.db": {"john": ("6fd74e7e", 3358, "accept", 6.372)},
     "format-3.db": {"john": ("a3bf17f5", 1400, "reject", 1.338), "ljspeech": ("2255ac42", 957, "reject", 0.451)},
     "format-4.db": {"john": ("6fd74e7e", 3148, "accept", 6.372), "ljspeech": ("4ac59122", 3116, "accept", 5.827)},
+    "format-5.db": {"john": ("54d79aa7", 11789, "reject", 9.988)},
 }
 
 
@@ -104,6 +106,13 @@ def test_an_earlier_network_runs_in_the_assembly_until_its_people_are_moved(demo
 def test_format_3_keeps_its_durations(demo, tmp_path):
     store = opened("format-3.db", tmp_path)
     assert [store.verify(who, demo / "test/john/1.ogg").needed_seconds for who in ("john", "ljspeech")] == [1.5, 0.15]
+
+
+def test_format_5_keeps_its_digits(tmp_path, speaker_in, say):
+    store = opened("format-5.db", tmp_path)
+    assert hashlib.sha256(speaker_in(store, "john").templates.words().tobytes()).hexdigest()[:8] == "4dc07e2e"
+    assert [bool(store.verify("john", say(said), prompt="40729", rate=12000)) for said in ("40729", "40129")] == [1, 0]
+    assert store.levels().prompted == ["lab"]
 
 
 @pytest.mark.parametrize("first_seconds", [60, 0])
