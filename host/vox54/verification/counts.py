@@ -150,7 +150,12 @@ def read_counts(system: System, recordings: Sequence[Words], labels: Sequence[st
             raise Vox54Error(f"{labels[n]} {slip}; record that count from 0 to 9 again")
 
     templates = _of_median_length(aligner, templates, {n: pauses[n].words() for n in clearest})
-    spans, margin = [aligner.spans(take, templates) for take in takes], round(KEPT_PAUSE_SECONDS * system.rate)
+    return _cut_and_averaged(system, recordings, aligner, templates)
+
+
+def _cut_and_averaged(system: System, recordings: Sequence[Words], aligner: Aligner, templates: list[Array]) -> Counts:
+    takes, step, margin = aligner.takes, 2 * system.recipe.analysis.hop, round(KEPT_PAUSE_SECONDS * system.rate)
+    spans = [aligner.spans(take, templates) for take in takes]
     words = [[slice((steps.start + 2) * step, (steps.stop + 2) * step) for steps in take] for take in spans]
     counts = list(zip(recordings, words, strict=True))
     joined = [observed(system, _without_pauses(*count, margin)) for count in counts]
