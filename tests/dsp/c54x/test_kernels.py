@@ -56,7 +56,8 @@ def test_the_shipped_image_is_current(binutils, tmp_path, image):
 
 @pytest.mark.parametrize("image", IMAGES, ids=lambda image: image.path.stem)
 def test_the_header_has_the_sizes_of_the_assembly(image):
-    sizes = [2 * int(size) for size in re.findall(r"opaque\[(\d+)\]", sizes_header(image.variant))]
+    arrays = re.findall(r"(fx_word|fx_long) \w+\[(\d+)\]", sizes_header(image.variant))
+    sizes = [int(length) * (2 if kind == "fx_long" else 1) for kind, length in arrays]
     assert sizes == [image.program.symbols[name] for name in ("VERIFIER_WORDS", "RESAMPLER_WORDS")]
 
 
