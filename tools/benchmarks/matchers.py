@@ -28,9 +28,7 @@ def contests(speech: Words, people: dict[str, Speaker]) -> Iterator[tuple[str, C
     The libraries' models are made up, since their time depends only on their sizes.
     """
     samples, rng = vox54.load(speech, to_rate=12000, rate=peers.RATE), np.random.default_rng(54)
-    vectors = {
-        name: native.Session(one.system.struct).listen(samples, ["vectors"])["vectors"] for name, one in people.items()
-    }
+    vectors = {name: one.system.front_end.voiced_vectors(samples) for name, one in people.items()}
     ours = {name: partial(one.system.scores, [one.model], vectors[name]) for name, one in people.items()}
     floats, width = (vectors["gmm"] / 256).astype(np.float32), vectors["gmm"].shape[1]
 

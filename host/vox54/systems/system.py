@@ -72,7 +72,7 @@ class System:
 
     def largest_parameters(self) -> Arrays:
         """Those of the largest model that one person can have, trained on the known-answer test's signal."""
-        vectors = native.Session(self.struct).listen(native.known_signal(), ["vectors"])["vectors"]
+        vectors = self.front_end.voiced_vectors(native.known_signal())
         repeated = np.resize(vectors, (LARGEST_MODEL_FRAMES, self.recipe.width))
         return self.matcher.train([repeated]).parameters
 

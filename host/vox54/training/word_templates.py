@@ -109,7 +109,7 @@ class Aligner:
         for _ in range(PASSES):
             templates = self._means(templates, warps := self._warps(templates))
         residuals = self._values[warps > 0] - np.concatenate(templates)[warps[warps > 0] - 1]
-        further = np.sqrt((count + 1) / (count - 1))  # from their mean is a new take, than they are themselves
+        further = np.sqrt((count + 1) / (count - 1))  # a new take lies further from their mean than they do
         stds = np.maximum(residuals.std(0) * further, LEAST_STD)
         scaled = [_scaled(template, stds) for template in templates]
         return DigitTemplates(0, 0, to_words(USUAL_STD / stds * 2**12), self._codebook_at(stds), scaled)
