@@ -13,7 +13,7 @@ from tools.pages import Figures, Page
 from tools.recipes import RECIPES, first_speaker, memory_plan
 from tools.sets import READ
 from tools.tables import Table, percent, quoted
-from vox54.audio.recordings import speakers_in
+from vox54.audio.finding import speakers_in
 from vox54.base.parallel import each
 from vox54.core import native
 from vox54.frontend.resampling import filter_struct

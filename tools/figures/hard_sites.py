@@ -15,7 +15,7 @@ from tools.pages import Figures, Page
 from tools.recipes import RECIPES, needs_phrase
 from tools.sets import PHRASES, READ, SPEECH, import_shared, rooms_and_noises
 from tools.tables import Table, error_pair, percent, quoted
-from vox54.audio import recordings
+from vox54.audio import finding, recordings
 from vox54.base.arrays import Array, Words
 from vox54.base.errors import Vox54Error
 from vox54.base.parallel import each
@@ -226,7 +226,7 @@ def good_enrolments() -> Figures:
 
     rows = []
     for label, (phrase, folders) in groups.items():
-        people = [clips for folder in folders for clips in recordings.speakers_in(folder).values()]
+        people = [clips for folder in folders for clips in finding.speakers_in(folder).values()]
         rows.append(
             [label, len(people), sum(each(partial(is_refused, System.named("vq", phrase)), people, "Checking"))]
         )

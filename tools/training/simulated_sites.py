@@ -9,7 +9,7 @@ from scipy import signal
 
 from tools.sets import SPEECH, augmentation_files, set_aside
 from tools.training.faults import KINDS, random_fault
-from vox54.audio import recordings
+from vox54.audio import finding, recordings
 from vox54.audio.augmentation import Augmentation
 from vox54.base.arrays import Words, to_words
 
@@ -57,7 +57,7 @@ class Sites:
 
         takes = {
             word.name: {
-                name: [recordings.read(c, RATE) for c in clips] for name, clips in recordings.speakers_in(word).items()
+                name: [recordings.read(c, RATE) for c in clips] for name, clips in finding.speakers_in(word).items()
             }
             for word in sorted(words.iterdir())
         }

@@ -10,7 +10,7 @@ import soxr
 from scipy.signal import butter, sosfilt
 
 from tools.sets import SPEECH, augmentation_files, require_speech
-from vox54.audio import recordings
+from vox54.audio import finding, recordings
 from vox54.audio.augmentation import Augmentation
 from vox54.base.arrays import WORD_MAX, Array, Words, pack, to_words
 from vox54.base.parallel import each
@@ -86,7 +86,7 @@ def main() -> None:
     rng = np.random.default_rng(54)
     rooms, noises = ([recordings.read(path, RATE) for path in paths] for paths in augmentation_files())
     augmentation = Augmentation(RATE, rooms, noises)
-    people = list(recordings.speakers_in(SPEECH / "background").values())
+    people = list(finding.speakers_in(SPEECH / "background").values())
     speakers = each(
         lambda n: _examples(augmentation, recordings.load(people[n], to_rate=RATE), n),
         range(len(people)),

@@ -1,101 +1,67 @@
-"""Decodes one recording into blocks of float samples. A file's suffix picks the decoder."""
+"""Decodes one recording into blocks of float samples. A suffix marks what has no header, and content tells the rest."""
 
-from collections.abc import Callable, Iterator
+import io
 from pathlib import Path
-from typing import TypeAlias
+from typing import IO, TypeAlias
 
 import numpy as np
-import soundfile
 
 from vox54.audio.code_composer import read_dat
-from vox54.base.arguments import require_range
-from vox54.base.arrays import Array, Words
-from vox54.base.errors import Vox54Error
+from vox54.audio.containers import BLOCK, read_container, read_with_ffmpeg, require_duration
+from vox54.audio.layout import Blocks, Layout, checked_rate
+from vox54.audio.pipes import Piped
+from vox54.base.arrays import Array
 
-Blocks: TypeAlias = Iterator[tuple[int, Array]]  # (rate, float32 (samples, channels) with full scale at 1)
+Origin: TypeAlias = Path | Array | Piped
 
-RATES = 4000, 384000  # Hz
-BLOCK = 1 << 16  # samples
-
-
-def require_duration(seconds: float, most: int) -> None:
-    """Refuses a recording that lasts over `most` seconds."""
-    if seconds > most:
-        raise Vox54Error(f"it lasts over {most // 3600} hours; split it into shorter files")
-
-
-def _checked_rate(rate: int | None, count: int, most_seconds: int) -> int:
-    if rate is None:
-        raise Vox54Error("its sample rate is not recorded; give it with --rate (in Python, rate=)")
-    require_range("the sample rate", rate, *RATES)
-    require_duration(count / rate, most_seconds)
-    return rate
+DUMPS, CODE_COMPOSER = (".raw", ".pcm"), ".dat"
+MPEG = ".mp3", ".mp2"  # libsndfile is not even asked, since its MPEG decoder complains on standard error
+SUFFIXES = {  # of the files that are read in a folder
+    *DUMPS, CODE_COMPOSER, *MPEG, ".wav", ".wave", ".bwf", ".w64", ".rf64", ".flac", ".ogg", ".oga", ".ogv", ".opus",
+    ".spx", ".aif", ".aiff", ".aifc", ".au", ".snd", ".caf", ".sph", ".nist", ".voc", ".m4a", ".m4b", ".m4v", ".aac",
+    ".mp4", ".mov", ".3gp", ".3g2", ".3ga", ".amr", ".awb", ".webm", ".weba", ".mkv", ".mka", ".wma", ".wmv", ".asf",
+    ".avi", ".flv", ".wv", ".ape", ".tta", ".ac3", ".mpg", ".mts",
+}  # fmt: skip
 
 
-def _from_words(words: Words, rate: int | None, most_seconds: int) -> Blocks:
-    rate = _checked_rate(rate, len(words), most_seconds)
-    for start in range(0, len(words), BLOCK):
-        yield rate, words[start : start + BLOCK, None] / np.float32(32768)
+def is_dump(origin: Origin, rate: int | None, layout: Layout) -> bool:
+    """Whether it is bytes with no header. A file with a suffix of no audio format is, if its layout is stated."""
+    if isinstance(origin, Path):
+        return origin.suffix.lower() in DUMPS or (layout.is_stated and origin.suffix.lower() not in SUFFIXES)
+    return isinstance(origin, Piped) and origin.is_dump(rate)
 
 
-def _read_raw(path: Path, rate: int | None, most_seconds: int) -> Blocks:
-    """Mono, 16-bit, little-endian."""
-    rate = _checked_rate(rate, path.stat().st_size // 2, most_seconds)
-    with path.open("rb") as file:
-        while len(block := file.read(2 * BLOCK)) > 1:
-            yield from _from_words(np.frombuffer(block, "<i2", len(block) // 2), rate, most_seconds)
+def _from_array(samples: Array, rate: int | None, most_seconds: int) -> Blocks:
+    """The longer axis is time, so both soundfile's order and librosa's are right."""
+    rate = checked_rate(rate)
+    if samples.ndim == 1:
+        samples = samples[:, None]
+    elif samples.shape[1] > samples.shape[0] > 0:
+        samples = samples.T
+    require_duration(len(samples) / rate, most_seconds)
+    for start in range(0, len(samples), BLOCK):
+        block = samples[start : start + BLOCK]
+        yield rate, block / np.float32(32768) if block.dtype == np.int16 else block.astype(np.float32)
 
 
-def _read_code_composer(path: Path, rate: int | None, most_seconds: int) -> Blocks:
-    words, own_rate = read_dat(path)
-    return _from_words(words, rate if own_rate is None else own_rate, most_seconds)
+def _from_dump(file: IO[bytes], name: str, rate: int, layout: Layout, most_seconds: int) -> Blocks:
+    require_duration(file.seek(0, io.SEEK_END) // layout.frame_bytes / rate, most_seconds)
+    file.seek(0)
+    return layout.read(file, name, rate, BLOCK)
 
 
-def _read_with_av(path: Path, _: int | None, most_seconds: int) -> Blocks:
-    import av
-
-    try:
-        with path.open("rb") as file, av.open(file, "r") as container:  # a name could be taken for a URL
-            if not container.streams.audio:
-                raise Vox54Error("it has no audio track")
-            require_duration((container.duration or 0) / av.time_base, most_seconds)
-            to_float = av.AudioResampler("fltp")
-            for decoded in container.decode(audio=0):
-                for frame in to_float.resample(decoded):
-                    yield frame.sample_rate, frame.to_ndarray().T
-    except av.FFmpegError as error:
-        raise Vox54Error(error.strerror) from error
-
-
-class _Onward(soundfile.SoundFile):  # type: ignore[misc]
-    def seekable(self) -> bool:
-        """Or soundfile would seek after every block, which damages an MP3 there."""
-        return False
-
-
-def _read_with_soundfile(path: Path, _: int | None, most_seconds: int) -> Blocks:
-    try:
-        with path.open("rb") as file, _Onward(file) as sound:
-            if sound.frames in (0, 2**63 - 1):
-                raise Vox54Error("its header gives no length, as when a recorder is cut off or piped; save it again")
-            require_duration(sound.frames / sound.samplerate, most_seconds)
-            while len(block := sound.read(BLOCK, "float32", always_2d=True)):
-                yield sound.samplerate, block
-    except soundfile.LibsndfileError as error:
-        raise Vox54Error(error.error_string) from error
-
-
-_SOUNDFILE_SUFFIXES = ".wav .wave .flac .ogg .oga .opus .mp3 .aif .aiff .aifc .au .snd .caf .sph .w64 .rf64"
-DECODERS: dict[str, Callable[[Path, int | None, int], Blocks]] = {
-    **dict.fromkeys(_SOUNDFILE_SUFFIXES.split(), _read_with_soundfile),
-    **dict.fromkeys([".m4a", ".aac", ".mp4", ".webm", ".3gp", ".amr"], _read_with_av),
-    **dict.fromkeys([".raw", ".pcm"], _read_raw),
-    ".dat": _read_code_composer,
-}
-
-
-def decoded(source: Path | Words, rate: int | None, most_seconds: int) -> Blocks:
-    """Its blocks. `rate`, in Hz, is for an array or a file with no header. A longer recording is refused."""
-    if isinstance(source, Path):
-        return DECODERS.get(source.suffix.lower(), _read_with_soundfile)(source, rate, most_seconds)
-    return _from_words(source, rate, most_seconds)
+def decoded(origin: Origin, name: str, rate: int | None, layout: Layout, most_seconds: int) -> Blocks:
+    """Its blocks. `rate`, in Hz, is for an array or for bytes with no header. A longer recording is refused."""
+    suffix = origin.suffix.lower() if isinstance(origin, Path) else ""
+    if isinstance(origin, np.ndarray):
+        yield from _from_array(origin, rate, most_seconds)
+    elif isinstance(origin, Path) and suffix == CODE_COMPOSER:
+        (words, own_rate), count = read_dat(origin), layout.channels or 1
+        frames = words[: len(words) // count * count].reshape(-1, count)
+        yield from _from_array(frames, rate if own_rate is None else own_rate, most_seconds)
+    else:
+        with origin.open("rb") if isinstance(origin, Path) else io.BytesIO(origin.content) as file:
+            if is_dump(origin, rate, layout):
+                yield from _from_dump(file, name, checked_rate(rate), layout, most_seconds)
+            else:
+                yield from (read_with_ffmpeg if suffix in MPEG else read_container)(file, most_seconds)

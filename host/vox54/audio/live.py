@@ -1,22 +1,25 @@
 """Audio as it is spoken, from a microphone or a pipe."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from contextlib import closing
-from dataclasses import dataclass
-from typing import BinaryIO, TypeAlias
+from dataclasses import dataclass, field
+from itertools import tee
+from typing import IO, TypeAlias
 
 import numpy as np
 import soxr
 
-from vox54.audio.decoders import RATES
-from vox54.audio.recordings import Audio
-from vox54.base.arguments import require_range
+from vox54.audio.channels import channel_to_hear, stated_channel
+from vox54.audio.finding import Audio, name_of
+from vox54.audio.layout import RATES, Layout
+from vox54.audio.pipes import READS_A_SECOND, read_stream
+from vox54.audio.recordings import MAX_STREAMED_SECONDS, checked, naming
 from vox54.base.arrays import Array, Words, to_words
 from vox54.base.errors import Vox54Error
 from vox54.recipes.analysis import Analysis
 
-READS_A_SECOND = 20
+CHOOSING_SECONDS, CHOOSING_SPEECH = 10, 1.5  # of audio or of speech, after which the channel of a pipe is chosen
 
 
 class Live(ABC):
@@ -65,18 +68,48 @@ class Microphone(Live):
             raise Vox54Error(f"cannot use the microphone: {error}; `python -m sounddevice` lists them") from error
 
 
-@dataclass(frozen=True)
-class Pipe(Live):
-    """Mono, 16-bit, little-endian samples from a buffered file, such as `sys.stdin.buffer`."""
+@dataclass
+class _Heard:
+    """What a pipe turned out to hold."""
 
-    file: BinaryIO
-    rate: int
+    rate: int = RATES[1]
+    is_dump: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Pipe(Live, Layout):
+    """Audio from a binary file, such as `sys.stdin.buffer`, in any format with a header.
+
+    With no header it is a dump at `rate` Hz, which is mono 16-bit little-endian unless a layout is given.
+    """
+
+    file: IO[bytes]
+    rate: int | None = None
+    heard: _Heard = field(default_factory=_Heard, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        name_of(self.file)
 
     def _read(self) -> Generator[tuple[int, Array], None, None]:
-        require_range("the sample rate", self.rate, *RATES)
-        while len(chunk := self.file.read(2 * (self.rate // READS_A_SECOND))) > 1:
-            yield self.rate, np.frombuffer(chunk, "<i2", len(chunk) // 2).astype(np.float32)
-        yield self.rate, np.zeros(0, np.float32)
+        with naming(name := name_of(self.file)):
+            decoded, self.heard.is_dump = read_stream(self.file, name, self.rate, self, MAX_STREAMED_SECONDS)
+            rate, count, blocks = checked(decoded, MAX_STREAMED_SECONDS)
+            if self.channel is None and count > 1:
+                ahead, blocks = tee(blocks)
+                index = channel_to_hear(_first(ahead, CHOOSING_SECONDS * rate), rate, count, name, CHOOSING_SPEECH)
+                del ahead  # or `tee` would keep every later block for it
+            else:
+                index = stated_channel(self.channel or 1, count)
+            self.heard.rate = rate
+            yield from ((rate, block[:, index] * np.float32(32768)) for block in blocks if len(block))
+        yield rate, np.zeros(0, np.float32)
+
+
+def _first(blocks: Iterator[Array], samples: int) -> Iterator[Array]:
+    while samples > 0 and (block := next(blocks, None)) is not None:
+        samples -= len(block)
+        yield block
 
 
 AnyAudio: TypeAlias = Audio | Live  # recorded or live

@@ -1,14 +1,32 @@
 """Checks of what users pass in. Each raises a `Vox54Error` that quotes the bad value."""
 
 import os
-from collections.abc import Sequence
-from typing import TypeAlias
+import reprlib
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TypeAlias, TypeVar, cast
 
 import numpy as np
 
 from vox54.base.errors import Vox54Error
 
 PathLike: TypeAlias = str | os.PathLike[str]
+Item = TypeVar("Item", bound=PathLike)
+
+
+def path_of(name: str, value: PathLike) -> Path:
+    """The value as a path."""
+    if not isinstance(value, str | os.PathLike) or not isinstance(text := os.fspath(value), str) or "\0" in text:
+        raise Vox54Error(f"{name} must be a path, not {reprlib.repr(value)}")
+    return Path(value)
+
+
+def listed(name: str, value: Item | Iterable[Item]) -> list[Item]:
+    """One name or path, or several, as a list."""
+    items = [value] if isinstance(value, str | os.PathLike) or not isinstance(value, Iterable) else list(value)
+    if not all(isinstance(item, str | os.PathLike) for item in items):
+        raise Vox54Error(f"{name} must be text or a list of texts, not {reprlib.repr(value)}")
+    return cast(list[Item], items)
 
 
 def require_range(name: str, value: object, low: float, high: float, *, whole: bool = True) -> None:
@@ -27,5 +45,5 @@ def whole_number(name: str, value: int, low: int, high: int) -> int:
 
 def require_choice(name: str, value: object, choices: Sequence[str]) -> None:
     """Refuses a value that is not among the choices."""
-    if value not in choices:
+    if not isinstance(value, str) or value not in choices:
         raise Vox54Error(f"{name} must be one of {', '.join(choices)}, not {value!r}")

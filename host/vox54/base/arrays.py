@@ -17,15 +17,30 @@ Arrays: TypeAlias = Mapping[str, Array]
 _WORD = np.dtype(np.int16)
 WORD_MAX = 32767
 SCORE_ONE = 1024  # scores and thresholds are Q10
+MAX_PEAK = 16  # times full scale; float audio overshoots, but not this far
 MAX_UNPACKED = 64 << 20  # bytes of a background or a speaker model
 
 
-def checked_words(array: object, name: str, dimensions: int) -> Words:
+def checked_words(array: object, name: str, dimensions: int, others: str = "") -> Words:
     """`array`, laid out as C expects. Nothing is converted, because a guess at a float's scale could be wrong."""
     if not isinstance(array, np.ndarray) or array.dtype != _WORD or array.ndim != dimensions:
         found = f"{array.ndim}-D {array.dtype}" if isinstance(array, np.ndarray) else type(array).__name__
-        raise Vox54Error(f"{name} must be a {dimensions}-D int16 array, not {found}")
+        raise Vox54Error(f"{name} must be a {dimensions}-D int16{others} array, not {found}")
     return array if (flags := array.flags).c_contiguous and flags.aligned else array.copy()
+
+
+def require_full_scale(samples: Array) -> None:
+    """Refuses floats that cannot have their full scale at 1."""
+    if not np.abs(samples).max(initial=0) <= MAX_PEAK:
+        raise Vox54Error("the float samples are far past full scale, or not numbers; scale them to -1..1")
+
+
+def checked_samples(samples: object) -> Words:
+    """One channel of samples as int16, from int16 or from floats with full scale at 1."""
+    if isinstance(samples, np.ndarray) and samples.dtype.kind == "f" and samples.ndim == 1:
+        require_full_scale(samples)
+        return to_words(samples * np.float32(32768))
+    return checked_words(samples, "samples", 1, " or float")
 
 
 def to_words(values: Array | float) -> Words:

@@ -1,12 +1,12 @@
 """Mel-frequency cepstral coefficients (Davis and Mermelstein, 1980), from the C front end."""
 
-from vox54.base.arrays import Words
+from vox54.base.arrays import Array, Words, checked_samples
 from vox54.core import native
 from vox54.recipes.analysis import Analysis, analysis_struct
 
 
 def mfcc(
-    samples: Words,
+    samples: Array,
     *,
     rate: int = Analysis.rate,
     frame: int = Analysis.frame,
@@ -22,7 +22,9 @@ def mfcc(
     masking: bool = Analysis.masking,
     window: str = Analysis.window,
 ) -> Words:
-    """c1 to c18 of each frame of mono int16 `samples`, as int16 (frames, 18) in Q9: divide by 512.
+    """c1 to c18 of each frame of mono `samples`, as int16 (frames, 18) in Q9: divide by 512.
+
+    The samples are int16, or floats from -1 to 1.
 
     By default: 11025 Hz; pre-emphasis 0.95 from a zero state; frames of 330 every 110, with no padding; symmetric
     Hamming window; 512-point FFT; power; 26 triangles on the HTK mel scale from 0 Hz to half the rate (`high_hz=0`);
@@ -35,4 +37,4 @@ def mfcc(
     analysis = Analysis(
         rate, frame, hop, fft, bands, cepstra, low_hz, high_hz, pre_emphasis, dc_removal, floor_db, masking, window
     )
-    return next(native.cepstra(analysis_struct(analysis), [samples]))
+    return next(native.cepstra(analysis_struct(analysis), [checked_samples(samples)]))

@@ -166,3 +166,8 @@ def settings_of(background: Arrays) -> dict[str, Any]:
 
 def _even(count: int) -> int:
     return count + count % 2
+
+
+def vad_recipe(analysis: Analysis, phrase: bool = False) -> Recipe:
+    """A recipe with no matcher, for the VAD's decisions alone."""
+    return Recipe(analysis, "", None, VadTuning(), loudness=False, deltas=False, running_mean=False, phrase=phrase)

@@ -61,7 +61,7 @@ def test_strided_and_read_only_arrays_are_read_right():
     np.testing.assert_array_equal(vox54.mfcc(stereo[:, 1]), vox54.mfcc(read_only))
 
 
-@pytest.mark.parametrize("samples", [np.zeros(999), np.zeros((999, 2), np.int16), [0] * 999, np.zeros(999, ">i2")])
+@pytest.mark.parametrize("samples", [np.zeros(999, int), np.zeros((999, 2), np.int16), [0] * 999, np.zeros(999, ">i2")])
 def test_other_arrays_are_refused(samples):
     with pytest.raises(vox54.Vox54Error, match="1-D int16"):
         vox54.mfcc(samples)

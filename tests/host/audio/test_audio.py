@@ -8,12 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import vox54
-from vox54.audio import recordings
+from vox54.audio import finding, recordings
 
 EXACT = "s24.wav s32.wav extensible.wav f32.wav f64.wav piped.wav chunks-first.wav rf64.wav clip.aiff clip.au clip.caf"
 EXACT += " clip.sph clip.flac s16le-16k.raw ccs-16k.dat stereo-right-only.flac stereo-antiphase.flac"
+EXACT += " size-zero.wav piped.flac"
 DAT_FRAGMENTS = st.binary(max_size=4) | st.sampled_from([b"\n", b"\r\n", b"0x", b"-", b"12", b"8000\n", b"9" * 5000])
-REFUSED = {"size-zero.wav": "no length", "piped.flac": "no length", "f32-int16-scale.wav": "far past full scale"}
+REFUSED = {"f32-int16-scale.wav": "far past full scale"}
 
 
 TELEPHONE = dict.fromkeys(
@@ -92,7 +93,7 @@ def test_folders_as_users_have_them(demo, tmp_path):
     for name in ("a/1.ogg", "b/c/1.OGG", "b/録音.ogg", "._1.ogg", ".trash/1.ogg", "notes.txt"):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(demo / "test/john/1.ogg", tmp_path / name)
-    found = recordings.find([tmp_path, tmp_path / "b/../a/1.ogg"])
+    found = finding.find([tmp_path, tmp_path / "b/../a/1.ogg"])
     assert [path.resolve() for path in found] == [tmp_path / name for name in ("a/1.ogg", "b/c/1.OGG", "b/録音.ogg")]
 
 

@@ -10,7 +10,7 @@ import soxr
 
 from tools.sets import SPEECH
 from tools.training.faults import KINDS, random_fault
-from vox54.audio import recordings
+from vox54.audio import finding, recordings
 from vox54.audio.augmentation import Augmentation
 from vox54.base.arrays import Array, Words, to_words
 from vox54.base.parallel import each
@@ -68,7 +68,7 @@ def _trimmed(path: Path) -> Words:
 
 def read_people(folders: Sequence[Path]) -> People:
     """Everyone's recordings that hold speech, without the quiet at their ends. Each subfolder is one person."""
-    clips = {name: paths for folder in folders for name, paths in recordings.speakers_in(folder).items()}
+    clips = {name: paths for folder in folders for name, paths in finding.speakers_in(folder).items()}
     read = each(lambda paths: list(filter(len, map(_trimmed, paths))), list(clips.values()), "Reading")
     return {name: own for name, own in zip(clips, read, strict=True) if own}
 
