@@ -1,17 +1,18 @@
 """The store: the Python face of most commands."""
 
 from collections.abc import Sequence
-from pathlib import Path
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from vox54.access.control import AccessControl
 from vox54.audio import recordings
-from vox54.audio.recordings import Audio
-from vox54.base.arguments import PathLike
+from vox54.audio.finding import Audio
+from vox54.base.arguments import PathLike, listed, path_of
 from vox54.base.arrays import Words
 from vox54.base.errors import Vox54Error
 from vox54.base.names import canonical
 from vox54.storage.database import transaction
+from vox54.storage.transfers import Transfers
 from vox54.targets import DEFAULT as DEFAULT_TARGET
 from vox54.targets import simulated_target
 
@@ -19,11 +20,12 @@ if TYPE_CHECKING:
     from vox54.targets.results import Simulation
 
 
-class Store(AccessControl):
+class Store(AccessControl, Transfers):
     """The speakers in one SQLite file, which the first enrolment creates. Each change is one transaction.
 
-    `audio` is a file, a folder, a one-dimensional int16 array, or a list of those. To enrol, verify or access, it can
-    also be a `Microphone` or a `Pipe`. `rate` is the sample rate, in Hz, of arrays and of files with no header.
+    `audio` is a file, a folder, an array of int16 or of floats from -1 to 1, a `Recording`, or a list of those. To
+    enrol, verify or access, it can also be a `Microphone` or a `Pipe`. `rate` is the sample rate, in Hz, of arrays and
+    of files with no header.
     """
 
     def export(
@@ -45,7 +47,7 @@ class Store(AccessControl):
         from vox54.targets.base import Options
         from vox54.targets.export import write_project
 
-        names = [speakers] if isinstance(speakers, str) else speakers
+        names = listed("speakers", speakers)
         with transaction(self.path) as database:
             database.require_people("export a --recorder, " if target else "")
             revoked = database.access.revoked()
@@ -55,7 +57,11 @@ class Store(AccessControl):
             if barred := [name for name in wanted if name in revoked]:
                 raise Vox54Error(f"the level of {barred[0]!r} was revoked; use `vox54 grant` before you export them")
             chosen = [database.speaker(name) for name in wanted]
-        write_project(Path(folder), chosen, target, Options(assembly, codec_rate, ccs))
+            recorded = set(database.exported())
+        write_project(path_of("a folder", folder), chosen, target, Options(assembly, codec_rate, ccs))
+        if unrecorded := [name for name in wanted if name not in recorded]:
+            with suppress(Vox54Error), transaction(self.path, write=True) as database:  # the store may be read-only
+                database.set_exported(unrecorded, True)
         return [speaker.name for speaker in chosen]
 
     def export_unit(
@@ -76,7 +82,7 @@ class Store(AccessControl):
 
         with transaction(self.path) as database:
             found, system = self._unit(database, unit), database.system_for(None, recipe, phrase)
-        write_unit(Path(folder), system, found, target, Options(assembly, codec_rate, ccs))
+        write_unit(path_of("a folder", folder), system, found, target, Options(assembly, codec_rate, ccs))
 
     def simulate(
         self,

@@ -4,13 +4,14 @@ import os
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
+from typing import Unpack
 
 from vox54.access import admission
 from vox54.access.clock import INVITATION_SECONDS, catch_up_store
 from vox54.access.keys import KEY_BYTES, write_key_file
+from vox54.access.log import Filters, read_log
 from vox54.audio.live import AnyAudio, Live
-from vox54.base.arguments import PathLike, whole_number
+from vox54.base.arguments import PathLike, path_of, whole_number
 from vox54.base.errors import Vox54Error
 from vox54.base.names import canonical, new_name
 from vox54.recipes.files import BUILT_IN
@@ -32,8 +33,6 @@ from vox54.verification.digits import ask_for
 from vox54.verification.verifier import needs_wideband, verify
 
 __all__ = ["INVITATION_SECONDS", "AccessControl", "Invited", "Levels", "Prompt"]
-
-ENTRIES_AT_ONCE = 1000
 
 
 @dataclass(frozen=True)
@@ -93,6 +92,16 @@ class AccessControl(People):
             database.access.save_resource(resource := new_name(resource, database.access.resources()), level)
             if prompted is not None:
                 database.prompts.set_prompted(resource, prompted)
+
+    def unprotect(self, resource: str) -> None:
+        """Deletes a resource. It is refused while a unit guards it, or that key would open a later one of its name."""
+        with transaction(self.path, write=True) as database:
+            if (resource := canonical(resource)) not in database.access.resources():
+                raise Vox54Error(f"{resource!r} is not a resource in {self.path}; `vox54 levels` shows which are")
+            if units := [repr(unit.name) for unit in database.access.units() if unit.resource == resource]:
+                raise Vox54Error(f"{resource!r} is guarded by {', '.join(units)}; first use `vox54 key revoke`")
+            database.access.remove_resource(resource)
+            database.prompts.set_prompted(resource, False)
 
     def unlock(self, name: str) -> None:
         """Ends a lock, and clears the count of failures."""
@@ -155,24 +164,16 @@ class AccessControl(People):
                 attempt = admission.conclude(database, entry, verdict, score)
         return attempt
 
-    def log(self, last: int | None = None) -> list[Attempt]:
-        """Every attempt, or the `last` so many, oldest first."""
-        return list(self.iter_log(last))
+    def log(self, last: int | None = None, **filters: Unpack[Filters]) -> list[Attempt]:
+        """Every attempt, oldest first; or those of one `name` or `resource`, `since` or `until` a date or a time.
 
-    def iter_log(self, last: int | None = None) -> Iterator[Attempt]:
+        Both ends are included, and are in UTC unless they have a zone. With `last`, it gives only the latest so many.
+        """
+        return list(self.iter_log(last, **filters))
+
+    def iter_log(self, last: int | None = None, **filters: Unpack[Filters]) -> Iterator[Attempt]:
         """The attempts that `log` would give now, read a few at a time. The store is free between readings."""
-        if last is not None:
-            last = whole_number("last", last, 1, 2**62)
-        require_store(self.path)
-        with transaction(self.path) as database:
-            return self._entries(database.access.span(last))
-
-    def _entries(self, span: range) -> Iterator[Attempt]:
-        while span:
-            with transaction(self.path) as database:
-                entries = database.access.entries(span, ENTRIES_AT_ONCE)
-            yield from entries.values()
-            span = range(max(entries, default=span.stop) + 1, span.stop)
+        return read_log(self.path, last, **filters)
 
     def issue_key(self, unit: str, resource: str, file: PathLike | None = None) -> None:
         """Makes a unit, bound to one resource. `file` is for `Unit`; a board gets its key from `export_unit`."""
@@ -185,7 +186,7 @@ class AccessControl(People):
             issued = Unit(int.from_bytes(os.urandom(4)), unit, resource, os.urandom(KEY_BYTES))
             database.access.add_unit(issued)
             if file is not None:
-                write_key_file(Path(file), issued)
+                write_key_file(path_of("a key file", file), issued)
 
     def revoke_key(self, unit: str) -> None:
         """Erases a unit and its key. That holds at once, even for an attempt under way."""
@@ -206,7 +207,13 @@ class AccessControl(People):
 
         The recipe is chosen as `enroll` chooses it.
         """
-        located = "" if recipe is None else str(recipe if recipe in BUILT_IN else Path(recipe).resolve())
+        located = (
+            ""
+            if recipe is None
+            else str(
+                recipe if isinstance(recipe, str) and recipe in BUILT_IN else path_of("a recipe", recipe).resolve()
+            )
+        )
         catch_up_store(self.path)
         with transaction(self.path, write=True) as database:
             unit = self._unit(database, unit).name

@@ -8,13 +8,21 @@ from collections.abc import Sequence
 import click
 
 import vox54
-from vox54.cli import attempts, chip, doors, measuring, people, study
+from vox54.cli import attempts, chip, doors, measuring, people, study, transfers
 from vox54.cli.common import STATUS
-from vox54.cli.terminal import say
+from vox54.cli.terminal import LogHandler, printing, say
 
 
 @click.group(
-    commands=[*people.COMMANDS, *doors.COMMANDS, attempts.log, *chip.COMMANDS, *measuring.COMMANDS, study.study],
+    commands=[
+        *people.COMMANDS,
+        *transfers.COMMANDS,
+        *doors.COMMANDS,
+        attempts.log,
+        *chip.COMMANDS,
+        *measuring.COMMANDS,
+        study.study,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="vox54")
@@ -34,7 +42,8 @@ def _fail(message: str, status: str = "error") -> int:
 def run(arguments: Sequence[str] | None = None) -> int:
     """Runs one command, and returns its exit status."""
     try:
-        return cli.main(arguments, "vox54", standalone_mode=False) or 0
+        with printing(LogHandler("vox54: note: %(message)s")):
+            return cli.main(arguments, "vox54", standalone_mode=False) or 0
     except click.exceptions.NoArgsIsHelpError as error:
         say(error.format_message().splitlines(), err=True)
         return STATUS["error"]

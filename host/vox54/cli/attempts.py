@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from itertools import islice
+from typing import Any
 
 import click
 
@@ -26,7 +27,7 @@ def _as_json(pages: Iterable[list[vox54.Attempt]]) -> Iterator[str]:
 
 
 def _as_csv(pages: Iterable[list[vox54.Attempt]]) -> Iterator[str]:
-    from vox54.evaluation.trials import as_text  # slow to load
+    from vox54.evaluation.outputs import as_text  # slow to load
 
     yield ",".join(field.name for field in fields(vox54.Attempt)) + "\n"
     for page in pages:
@@ -55,16 +56,22 @@ def _as_table(pages: Iterable[list[vox54.Attempt]], if_empty: str) -> Iterator[s
 
 @click.command()
 @click.option("--last", type=int, metavar="N", help="Only the latest so many.")
+@click.option("--name", help="Only those that claimed this name.")
+@click.option("--resource", help="Only those on this resource.")
+@click.option(
+    "--since", metavar="DATE", help="Only from this date or time on, in UTC, as 2027-01-31 or 2027-01-31T09:00."
+)
+@click.option("--until", metavar="DATE", help="Only up to the end of this one.")
 @click.option("--csv", "as_csv", is_flag=True, help="Report in CSV.")
 @with_store
 @with_json
-def log(last: int | None, as_csv: bool, store: vox54.Store, as_json: bool) -> None:
+def log(last: int | None, as_csv: bool, store: vox54.Store, as_json: bool, **filters: Any) -> None:
     """List the attempts, oldest first."""
     if as_csv and as_json:
         raise click.UsageError("give --csv or --json, not both")
-    attempts = store.iter_log(last)
+    attempts = store.iter_log(last, **filters)
     pages = iter(lambda: list(islice(attempts, PAGE)), [])
-    if_empty = f"{store.path} has no attempts."
+    if_empty = f"{store.path} has no {'such ' * any(filters.values())}attempts."
     for text in _as_json(pages) if as_json else _as_csv(pages) if as_csv else _as_table(pages, if_empty):
         if not write(text):
             break

@@ -12,11 +12,12 @@ from vox54.cli.common import (
     RECIPE_HELP,
     STATUS,
     OutputFile,
+    recorded,
     show,
     table,
     verdict_line,
     with_json,
-    with_rate,
+    with_layout,
     with_recipe,
     with_store,
 )
@@ -69,10 +70,13 @@ def export(
 ) -> None:
     """Write the models, the core and an example as C89."""
     nobody = recorder + (unit is not None)
-    if nobody and (speakers or nobody > 1 or not chip["target"]):
-        raise click.UsageError(
-            "--recorder needs --target, and takes no --speaker; so does --unit, which takes its place"
-        )
+    kind = "--recorder" if recorder else "--unit"
+    if nobody > 1:
+        raise click.UsageError("give --recorder or --unit, not both")
+    if nobody and not chip["target"]:
+        raise click.UsageError(f"{kind} writes a firmware, so it needs --target, which is one of {', '.join(NAMES)}")
+    if nobody and speakers:
+        raise click.UsageError(f"{kind} exports nobody, so it takes no --speaker")
     if (recipe and not nobody) or (phrase and unit is None):
         raise click.UsageError(
             "--recipe is for --recorder and --unit, and --phrase for --unit; speakers have their own"
@@ -93,14 +97,14 @@ def export(
 @click.argument("name")
 @click.argument("audio")
 @click.option("-o", "--output", required=True, type=OutputFile(".raw", ".pcm"))
-@with_rate
+@with_layout
 @with_store
 def samples(name: str, audio: str, output: str, rate: int | None, store: vox54.Store) -> None:
     """Write the very samples that `verify` hears, for exported C."""
     if Path(output).resolve() == Path(audio).resolve():
         raise click.BadParameter("it would overwrite AUDIO", param_hint="'-o'")
     to_rate = store.verifier(name).rate
-    words = vox54.load(audio, to_rate=to_rate, rate=rate)
+    words = vox54.load(recorded(audio), to_rate=to_rate, rate=rate)
     words.astype("<i2").tofile(output)
     say([f"Wrote {len(words)} samples at {to_rate} Hz to {output}."])
 
@@ -123,7 +127,7 @@ def _shares(heading: str, cycles: Mapping[str, int], unit: str = "cycles") -> li
 @with_target
 @click.option("--program", metavar="FILE.out", help="Run this build instead. Without NAME and AUDIO, any program.")
 @click.option("--cycle-limit", type=int, metavar="N", help="Stop --program with an error after this many cycles.")
-@with_rate
+@with_layout
 @with_store
 @with_json
 def simulate(
@@ -140,7 +144,7 @@ def simulate(
     if options["cycle_limit"] is not None and not options["program"]:
         raise click.UsageError("--cycle-limit is for --program")
 
-    found = store.simulate(name, audio, rate=rate, **options)
+    found = store.simulate(name, recorded(audio), rate=rate, **options)
     if found.mismatches:
         outcome = (
             f"{found.mismatches:,} of {found.words:,} words differ from the PC's, first in {found.first_mismatch}."

@@ -17,13 +17,13 @@ from vox54.cli.common import (
     show,
     table,
     with_json,
+    with_layout,
     with_mic,
     with_phrase,
-    with_rate,
     with_recipe,
     with_store,
 )
-from vox54.cli.terminal import LogHandler, say
+from vox54.cli.terminal import LogHandler, printing, say
 
 REASONS = {
     "unknown-resource": "there is no such resource",
@@ -49,6 +49,7 @@ OUTCOMES = {
     "wrong-model": "denied: the model was made for another recipe; give the unit the person's --recipe and --phrase",
     "unit-fault": "denied: the unit failed",
 }
+UNHEARD = "denied without listening: the name is locked, unknown or not allowed here; `vox54 log` says which"
 
 with_level = click.option("--level", type=int, required=True, metavar="N", help="A whole number from 0.")
 with_baud = click.option("--baud", type=int, default=115200, show_default=True, help="Of serial ports.")
@@ -72,8 +73,8 @@ def grant(name: str, level: int, store: vox54.Store, as_json: bool) -> None:
 def revoke(name: str, store: vox54.Store, as_json: bool) -> None:
     """Take NAME's level away."""
     store.grant(name, None)
-    note = "An earlier export still accepts them, until you export again."
-    show(as_json, {"name": name, "level": None}, [f"{name} has no level, and can open nothing.", note])
+    notes = ["An earlier export still accepts them, until you export again."] * (canonical(name) in store.exported())
+    show(as_json, {"name": name, "level": None}, [f"{name} has no level, and can open nothing.", *notes])
 
 
 @click.command()
@@ -88,6 +89,16 @@ def protect(resource: str, level: int, prompted: bool | None, store: vox54.Store
     prompted = canonical(resource) in store.levels().prompted
     line = f"{resource} needs level {level}{', and a prompted attempt' * prompted}."
     show(as_json, {"resource": resource, "level": level, "prompted": prompted}, [line])
+
+
+@click.command()
+@click.argument("resource")
+@with_store
+@with_json
+def unprotect(resource: str, store: vox54.Store, as_json: bool) -> None:
+    """Delete RESOURCE. Every attempt on it is then denied."""
+    store.unprotect(resource)
+    show(as_json, {"resource": resource}, [f"Deleted {resource}. Every attempt on it is now denied."])
 
 
 @click.command()
@@ -138,7 +149,7 @@ def prompt(resource: str, name: str, store: vox54.Store, as_json: bool) -> int:
 @click.argument("name")
 @click.argument("audio", required=False)
 @with_mic
-@with_rate
+@with_layout
 @with_store
 @with_json
 def access(resource: str, name: str, rate: int | None, store: vox54.Store, as_json: bool, **source: Any) -> int:
@@ -204,11 +215,10 @@ def revoke_key(unit: str, store: vox54.Store, as_json: bool) -> None:
 @with_store
 def serve(store: vox54.Store, **lines: Any) -> None:
     """Answer units, until interrupted."""
-    logging.basicConfig(format="%(asctime)s %(message)s", level=logging.INFO, handlers=[LogHandler()])
     stop = threading.Event()
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, lambda *_: stop.set())
-    with vox54.Server(store, **lines) as server:
+    with printing(LogHandler("%(asctime)s %(message)s"), logging.INFO), vox54.Server(store, **lines) as server:
         say([f"Listening on {', '.join([server.address, *lines['serial']])}."])
         while not stop.wait(0.5):  # on Windows, an endless wait would not see the signal
             pass
@@ -224,7 +234,7 @@ def serve(store: vox54.Store, **lines: Any) -> None:
 @with_recipe
 @with_phrase
 @with_mic
-@with_rate
+@with_layout
 @with_json
 def unit(
     name: str | None, audio: list[str], mic: bool, device: str | None, rate: int | None, as_json: bool, **options: Any
@@ -236,9 +246,13 @@ def unit(
     source, door, status = audio_source(audio, mic, device, rate), vox54.Unit(**options), 0
     for claimed in [name] if name is not None else filter(None, map(str.strip, sys.stdin)):
         visit = door.attempt(claimed, source, rate=rate)
-        show(as_json, asdict(visit), [OUTCOMES[visit.outcome]])
+        show(
+            as_json,
+            asdict(visit),
+            [UNHEARD if visit.outcome == "denied" and not visit.listened else OUTCOMES[visit.outcome]],
+        )
         status = STATUS.get(visit.outcome, 0 if visit or visit.outcome == "enrolled" else 1)
     return status
 
 
-COMMANDS = grant, revoke, protect, unlock, levels, prompt, access, invitations, withdraw, key, serve, unit
+COMMANDS = grant, revoke, protect, unprotect, unlock, levels, prompt, access, invitations, withdraw, key, serve, unit

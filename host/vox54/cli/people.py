@@ -11,15 +11,20 @@ from vox54.access.control import INVITATION_SECONDS
 from vox54.cli.common import (
     RECIPE_HELP,
     STATUS,
+    alike_lines,
     audio_source,
+    moved_lines,
+    recorded,
+    replaced_lines,
     show,
     table,
     too_little,
     verdict_line,
     with_json,
+    with_layout,
     with_mic,
     with_phrase,
-    with_rate,
+    with_sounds_like,
     with_store,
 )
 from vox54.recipes.files import DEFAULT
@@ -31,12 +36,8 @@ def _fraction(text: str) -> float:
     return float(text[:-1]) / 100 if text.endswith("%") else float(text)
 
 
-def _notes(moved: Sequence[str], without_speech: Sequence[str] = ()) -> list[str]:
-    notes = [f"Left out {recording}: it holds no speech." for recording in without_speech]
-    if moved:
-        who = ", ".join(moved) if len(moved) <= 5 else f"{len(moved)} people"
-        notes.append(f"Thresholds moved for {who}: earlier exports are out of date.")
-    return notes
+def _left_out(without_speech: Sequence[str]) -> list[str]:
+    return [f"Left out {recording}: it holds no speech." for recording in without_speech]
 
 
 @click.command()
@@ -48,8 +49,9 @@ def _notes(moved: Sequence[str], without_speech: Sequence[str] = ()) -> list[str
 @with_phrase
 @click.option("--digits", is_flag=True, help="Each recording is a count from 0 to 9. Doors will then prompt NAME.")
 @click.option("--replace", is_flag=True, help="Replace NAME's model, if there is one.")
-@click.option("--sounds-like", multiple=True, metavar="OTHER", help="Enrol NAME although the voice passes for OTHER's.")
-@with_rate
+@click.option("--add", is_flag=True, help="Add AUDIO, from another day or microphone, to NAME's model.")
+@with_sounds_like
+@with_layout
 @with_store
 @with_json
 def enroll(
@@ -65,14 +67,16 @@ def enroll(
 ) -> None:
     """Train and store a model of NAME's voice."""
     if unit is not None:
-        if audio or mic or options["sounds_like"]:
-            raise click.UsageError("--unit takes no AUDIO, no --mic and no --sounds-like")
+        if audio or mic or options["sounds_like"] or options["add"]:
+            raise click.UsageError("--unit takes no AUDIO, no --mic, no --add and no --sounds-like")
         store.invite(name, unit, **{key: value for key, value in options.items() if value})
         line = f"For {INVITATION_SECONDS // 60} minutes, whoever claims {name} at {unit} will be enrolled. Stand by it."
         show(as_json, {"name": name, "unit": unit}, [line])
         return
     done = store.enroll(name, audio_source(audio, mic, device, rate), rate=rate, **options)
-    if done.digits:
+    if options["add"]:
+        line = f"Added to {done.name}, who is now enrolled on {done.speech_seconds:.1f} s of speech."
+    elif done.digits:
         line = f"Enrolled {done.name} on {done.takes} counts from 0 to 9. Doors will ask them for five digits."
     elif done.takes:
         advice = f"; {ADVISED_TAKES} give fewer misses" if done.takes < ADVISED_TAKES else ""
@@ -82,16 +86,13 @@ def enroll(
         line = (
             f"Enrolled {done.name} on {done.speech_seconds:.1f} s of speech ({done.needed_seconds} s needed{advice})."
         )
-    lines = [
-        line,
-        done.quality.summary(),
-        *(f"{done.name} and {other} sound alike, and may pass as each other." for other in done.sounds_like),
-    ]
+    lines, exported = [line, done.quality.summary(), *alike_lines(done.name, done.sounds_like)], store.exported()
     if done.site_voices:
         lines.append(f"The threshold allows for the site. Site voices: {done.site_voices}.")
     if done.carried_over:
         lines.append(f"The site's calibration is carried over to {done.recipe}; `vox54 calibrate` measures it anew.")
-    show(as_json, asdict(done), [*lines, *_notes(done.moved, done.without_speech)])
+    lines += [*_left_out(done.without_speech), *moved_lines(done.moved, exported), *replaced_lines(name, exported)]
+    show(as_json, asdict(done), lines)
 
 
 @click.command()
@@ -99,7 +100,7 @@ def enroll(
 @click.argument("audio", required=False)
 @click.option("--prompt", metavar="DIGITS", help="Accept only these five digits, from someone enrolled with --digits.")
 @with_mic
-@with_rate
+@with_layout
 @with_store
 @with_json
 def verify(name: str, prompt: str | None, rate: int | None, store: vox54.Store, as_json: bool, **source: Any) -> int:
@@ -114,19 +115,20 @@ def verify(name: str, prompt: str | None, rate: int | None, store: vox54.Store, 
 
 @click.command()
 @click.argument("audio")
-@with_rate
+@with_layout
 @with_store
 @with_json
 def identify(audio: str, rate: int | None, store: vox54.Store, as_json: bool) -> int:
     """Rank the speakers, and name the one in AUDIO."""
-    found = store.identify(audio, rate=rate)
+    found = store.identify(recorded(audio), rate=rate)
     if found.verdict == "no-speech":
         lines = [too_little(found.ranking[0])]
     else:
         rows = [
             (r.speaker, f"{r.score:7.3f}", f"{r.threshold:9.3f}") for r in found.ranking[:10] if r.score is not None
         ]
-        headline = f"This is {found.speaker}." if found else "This is a stranger."
+        unsure = f"Not sure. It may be {' or '.join(found.possible[:3])}, whom `verify` would accept."
+        headline = f"This is {found.speaker}." if found else unsure if found.possible else "This is a stranger."
         lines = [headline, "", *table(("speaker", "  score", "threshold"), *rows)]
     show(as_json, asdict(found), lines)
     return STATUS[found.verdict]
@@ -136,7 +138,7 @@ def identify(audio: str, rate: int | None, store: vox54.Store, as_json: bool) ->
 @click.argument("audio", nargs=-1)
 @click.option("--false-accepts", type=_fraction, metavar="RATE", help="The rate to aim at: 0.01, or 1%, at first.")
 @click.option("--forget", is_flag=True, help="Erase the site recordings given before.")
-@with_rate
+@with_layout
 @with_store
 @with_json
 def calibrate(audio: list[str], store: vox54.Store, as_json: bool, **options: Any) -> None:
@@ -144,10 +146,11 @@ def calibrate(audio: list[str], store: vox54.Store, as_json: bool, **options: An
 
     AUDIO is people who are not enrolled, recorded at the site: one subfolder, or one file, a person.
     """
-    done = store.calibrate(audio or None, **options)
+    done = store.calibrate(recorded(*audio) if audio else None, **options)
     line = f"Thresholds aim at {100 * done.false_accepts:g} % false accepts. Site voices: {done.site_voices}."
     members = [f"Left out {place}: it is the voice of {name}, who is enrolled." for place, name in done.members.items()]
-    show(as_json, asdict(done), [line, *members, *_notes(done.moved, done.without_speech)])
+    notes = [*_left_out(done.without_speech), *moved_lines(done.moved, store.exported())]
+    show(as_json, asdict(done), [line, *members, *notes])
 
 
 @click.command("list")
@@ -171,8 +174,22 @@ def list_speakers(store: vox54.Store, as_json: bool) -> None:
 @with_json
 def remove(name: str, store: vox54.Store, as_json: bool) -> None:
     """Erase NAME's model, kept speech and level."""
+    exported = store.exported()
     moved = store.remove(name)
-    show(as_json, {"name": name, "moved": moved}, [f"Removed {name}.", *_notes(moved)])
+    notes = [*moved_lines(moved, exported), *replaced_lines(name, exported)]
+    show(as_json, {"name": name, "moved": moved}, [f"Removed {name}.", *notes])
 
 
-COMMANDS = enroll, verify, identify, calibrate, list_speakers, remove
+@click.command()
+@click.argument("name")
+@click.argument("new")
+@with_store
+@with_json
+def rename(name: str, new: str, store: vox54.Store, as_json: bool) -> None:
+    """Give NAME the name NEW, with the same model and level."""
+    exported = store.exported()
+    store.rename(name, new)
+    show(as_json, {"name": name, "new": new}, [f"{name} is now {new}.", *replaced_lines(name, exported)])
+
+
+COMMANDS = enroll, verify, identify, calibrate, list_speakers, remove, rename

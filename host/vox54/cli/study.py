@@ -55,11 +55,13 @@ def study(output: str | None, noise: list[str], as_json: bool, **options: Any) -
     Repeat any of the first five options: every combination is evaluated. The conditions are enroll_seconds,
     test_seconds, speakers and snr_db. Settings that move together are joined: --vary frame/hop=330/110,256/128.
     """
+    from vox54.evaluation.studies.rows import remarks  # slow to load
+
     if output:
         Path(output).mkdir(parents=True, exist_ok=True)  # so that a bad path fails before the work
     found = vox54.study(noise=noise or None, **options)
     if output:
         found.write(output)
     cells = [row.cells() for row in found.rows]
-    lines = [*table(list(cells[0]), *(list(row.values()) for row in cells)), "", "In percent, with 95 % intervals."]
+    lines = [*table(list(cells[0]), *(list(row.values()) for row in cells)), "", *remarks(found.rows)]
     show(as_json, [asdict(row) for row in found.rows], lines)

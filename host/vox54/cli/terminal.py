@@ -3,11 +3,14 @@
 import logging
 import os
 import sys
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 import click
 
 from vox54.base.names import printable
+from vox54.base.notes import log
 
 
 def say(lines: Iterable[str], *, err: bool = False) -> bool:
@@ -27,11 +30,30 @@ def write(text: str, *, err: bool = False) -> bool:
 
 
 class LogHandler(logging.Handler):
-    """Prints each record of a log as one line of standard error."""
+    """Prints each record of a log as one line of standard error, in this format. It leaves out a repeated line."""
+
+    def __init__(self, layout: str) -> None:
+        super().__init__()
+        self.setFormatter(logging.Formatter(layout))
+        self._latest = deque[str](maxlen=100)
 
     def emit(self, record: logging.LogRecord) -> None:
         """A log that cannot be written, as on a full disk, stops no door."""
         try:
-            say([self.format(record)], err=True)
+            if (line := self.format(record)) not in self._latest:
+                self._latest.append(line)
+                say([line], err=True)
         except OSError:
             self.handleError(record)
+
+
+@contextmanager
+def printing(handler: LogHandler, level: int = logging.WARNING) -> Iterator[None]:
+    """In the block, the notes of vox54 from this level up go to this handler in place of its others."""
+    handlers, earlier, log.handlers = log.handlers, log.level, [handler]
+    log.setLevel(level)
+    try:
+        yield
+    finally:
+        log.handlers = handlers
+        log.setLevel(earlier)

@@ -138,16 +138,18 @@ class Cells:
         }
         self._cells = ffi.new("vox54_cells *", {"width": len(first), **{n: _at(a) for n, a in self._arrays.items()}})
 
-    def refine(self, vectors: Words, passes: int, reach: float = 1, more: int = 0) -> None:
-        """Runs Lloyd's iteration on int16 vectors (frames, width), and then splits the `more` worst cells.
+    def refine(self, vectors: Words, passes: int, reach: float = 1) -> None:
+        """Runs Lloyd's iteration on int16 vectors (frames, width).
 
         Each pass moves a codeword `reach` times the way to the mean of its cell.
         """
-        values = ffi.from_buffer(_WORDS, np.ascontiguousarray(vectors))
-        self._table.refine(self._cells, self.size, values, len(vectors), passes, reach)
-        if more:
-            self._table.split(self._cells, self.size, values, len(vectors), more)
-            self.size += more
+        self._refined = ffi.from_buffer(_WORDS, np.ascontiguousarray(vectors)), len(vectors)
+        self._table.refine(self._cells, self.size, *self._refined, passes, reach)
+
+    def split(self, more: int) -> None:
+        """Splits the cells that the latest refinement left with the most distortion."""
+        self._table.split(self._cells, self.size, *self._refined, more)
+        self.size += more
 
 
 def shortlist(codebook: Struct, vectors: Words, backend: str | None = None) -> tuple[Array, Array]:

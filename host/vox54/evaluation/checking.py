@@ -5,20 +5,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vox54.audio import recordings
-from vox54.audio.recordings import Audio
+from vox54.audio import finding, recordings
+from vox54.audio.finding import Audio
 from vox54.base.arguments import PathLike
 from vox54.base.arrays import SCORE_ONE, Array, Arrays, Words
-from vox54.base.errors import NotEnoughSpeechError, Vox54Error
+from vox54.base.errors import NotEnoughSpeechError
 from vox54.core import native
+from vox54.evaluation.outputs import write_text
+from vox54.evaluation.stages import Stages, require_length
 from vox54.matchers.base import SpeakerModel
+from vox54.recipes.analysis import CEPSTRUM_ONE
 from vox54.recipes.files import DEFAULT
 from vox54.reference import bit_true, ideal
 from vox54.reference.stages import TAPS, count_mismatches
 from vox54.systems.system import System
 
-MAX_SECONDS = 600  # the references hold every stage of every frame at once
 DURATION_PENALTY_Q10 = 1000
+CHECKED_AS = {"frames": "window", "spectrum": "fft", "mel": "mel", "cepstra": "cepstrum"}  # the fields of Stages
 
 
 @dataclass(frozen=True)
@@ -42,26 +45,53 @@ class Check:
     stages: list[Stage]
 
 
-def check(audio: Audio, *, recipe: PathLike = DEFAULT, phrase: bool = False, rate: int | None = None) -> Check:
+def check(
+    audio: Audio,
+    *,
+    recipe: PathLike = DEFAULT,
+    phrase: bool = False,
+    rate: int | None = None,
+    report: PathLike | None = None,
+) -> Check:
     """Runs `audio` through every back end that this CPU has, and through both references.
 
-    The last stage, "score", uses a model trained on the audio's start. It is left out if speech is short.
+    The last stage, "score", uses a model trained on the audio's start. It is left out if speech is short. `report` is
+    the path of an HTML page to write, which draws the stages up to the cepstra.
     """
     system = System.named(recipe, phrase)
-    samples = recordings.load(audio, to_rate=system.rate, rate=rate)
-    if len(samples) < system.recipe.analysis.frame:
-        raise NotEnoughSpeechError("the audio is shorter than one frame")
-    if len(samples) > MAX_SECONDS * system.rate:
-        raise Vox54Error(f"check takes up to {MAX_SECONDS // 60} minutes of audio; give it less")
+    samples = recordings.load(sources := finding.find(audio), to_rate=system.rate, rate=rate)
+    require_length(samples, system.recipe.analysis, "check")
 
-    exact, snrs, trained = _references(system, samples)
+    fixed = bit_true.trace(system.struct, samples)
+    true = ideal.trace(system.front_end, samples, fixed.voiced)  # it takes only the VAD's decisions
+    exact, snrs, trained = _references(system, fixed, true)
     runs = [_native(system, samples, trained.parameters if trained else None, backend) for backend in native.BACKENDS]
     stages = [
         Stage(name, words.size, max(count_mismatches(run[name], words) for run in runs), snrs.get(name))
         for name, words in exact.items()
     ]
+    if report is not None:
+        write_text(report, _page(system, fixed, true, stages, ", ".join(map(finding.describe, sources))))
     first = next((stage.name for stage in stages if stage.mismatches), None)
     return Check(sum(stage.mismatches for stage in stages), first, snrs["cepstrum"], list(native.BACKENDS), stages)
+
+
+def _page(system: System, fixed: bit_true.Trace, true: ideal.Trace, table: list[Stage], data: str) -> str:
+    from vox54.evaluation.stage_report import render_stages  # slow to load
+
+    analysis = system.recipe.analysis
+    found = Stages.of(analysis, bit_true.Spectra(*fixed[:5]), fixed.logs_q10, fixed.cepstra, fixed.voiced)
+    references = {
+        "emphasised": true.cleaned - analysis.pre_emphasis * np.r_[0, true.cleaned[:-1]],
+        "frames": true.windowed,
+        "spectrum": true.power,
+        "mel": true.logs[:, :-1],
+        "cepstra": true.cepstra / CEPSTRUM_ONE,
+    }
+    measured = {stage.name: stage.snr_db for stage in table}
+    snrs = {name: measured[stage] for name, stage in CHECKED_AS.items()}
+    snrs["emphasised"] = _snr_db(found.real("emphasised"), references["emphasised"])
+    return render_stages(found, references, snrs, table, data, system.recipe.name)
 
 
 def _native(system: System, samples: Words, parameters: Arrays | None, backend: str) -> dict[str, Array]:
@@ -74,17 +104,14 @@ def _native(system: System, samples: Words, parameters: Arrays | None, backend: 
     return stages | {"score": session.outcomes()["score_q10"]}
 
 
-def _snrs(system: System, samples: Words, fixed: bit_true.Trace) -> tuple[dict[str, float | None], Array]:
-    """Each stage's SNR, and the ideal vectors. The ideal algorithm takes only the VAD's decisions."""
+def _snrs(system: System, fixed: bit_true.Trace, true: ideal.Trace) -> dict[str, float | None]:
     settings = system.recipe.analysis
-    cleaned, windowed, power, logs, cepstra_q9, predicted, vectors = ideal.trace(
-        system.front_end, samples, fixed.voiced
-    )
+    cleaned, windowed, power, logs, cepstra_q9, predicted, vectors = true
     energies = bit_true.frames_of(cleaned, settings.frame, settings.hop)[:, 1:].var(1)
     loud = energies > energies.max() / 1e4
     magnitudes = np.sqrt(fixed.power) * 2.0 ** (fixed.exponent + fixed.shift)[:, None]
     bands = ideal.relative(settings, fixed.logs_q10 * np.log(2) / 1024)
-    snrs = {
+    return {
         "dc": _snr_db(fixed.cleaned, cleaned),
         "window": _snr_db((fixed.windowed * 2.0 ** fixed.exponent[:, None])[loud], windowed[loud]),
         "fft": _snr_db(magnitudes[loud], np.sqrt(power[loud])),
@@ -93,14 +120,12 @@ def _snrs(system: System, samples: Words, fixed: bit_true.Trace) -> tuple[dict[s
         "lpc": _snr_db(fixed.predicted[loud], predicted[loud]),
         "features": _snr_db(fixed.vectors, vectors),
     }
-    return snrs, vectors
 
 
 def _references(
-    system: System, samples: Words
+    system: System, fixed: bit_true.Trace, true: ideal.Trace
 ) -> tuple[dict[str, Array], dict[str, float | None], SpeakerModel | None]:
     """The bit-true words of each stage, their SNR against the ideal algorithm, and the model that was scored."""
-    fixed = bit_true.trace(system.struct, samples)
     speech = np.r_[fixed.voiced, len(fixed.vectors) * fixed.like_speech]
     words = (
         fixed.cleaned,
@@ -112,7 +137,7 @@ def _references(
         speech,
         fixed.vectors,
     )
-    exact, (snrs, ideal_vectors) = dict(zip(TAPS, words, strict=True)), _snrs(system, samples, fixed)
+    exact, snrs = dict(zip(TAPS, words, strict=True)), _snrs(system, fixed, true)
 
     if not fixed.predicted.size:
         del exact["lpc"]
@@ -121,7 +146,7 @@ def _references(
         raw_q10 = matcher.bit_true_score_q10(trained.parameters, fixed.vectors)
         exact["score"] = np.array([bit_true.decision(system.struct, raw_q10, DURATION_PENALTY_Q10, len(fixed.vectors))])
         recent_q10 = matcher.bit_true_score_q10(trained.parameters, fixed.vectors[recent])
-        snrs["score"] = _snr_db(recent_q10 / SCORE_ONE, matcher.ideal_score(trained.ideal, ideal_vectors[recent]))
+        snrs["score"] = _snr_db(recent_q10 / SCORE_ONE, matcher.ideal_score(trained.ideal, true.vectors[recent]))
     return exact, snrs, trained
 
 

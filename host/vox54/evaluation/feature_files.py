@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from vox54.audio import recordings
-from vox54.audio.recordings import Audio
-from vox54.base.arguments import PathLike
+from vox54.audio.finding import Audio
+from vox54.base.arguments import PathLike, path_of
 from vox54.base.arrays import Words
 from vox54.base.errors import NotEnoughSpeechError, Vox54Error
 from vox54.core import native
@@ -30,7 +30,7 @@ class Features:
 
     def save(self, path: PathLike) -> None:
         """Writes .npy or .csv, or draws .png."""
-        suffix = Path(path).suffix.lower()
+        suffix = path_of("a file", path).suffix.lower()
         if suffix == ".npy":
             with Path(path).open("wb") as file:
                 np.save(file, self.values)

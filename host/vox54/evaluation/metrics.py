@@ -49,6 +49,37 @@ def curve(scores: Array, genuine: Array) -> Curve:
     return Curve.of(_ranks(scores), genuine.ravel() * 1.0, ~genuine.ravel() * 1.0)
 
 
+def cllr(scores: Array, genuine: Array) -> tuple[float, float]:
+    """The cost of the log-likelihood ratio in bits (Brummer and du Preez, 2006), and its minimum.
+
+    A score is no such ratio, so a map to one is fitted on these same trials: a straight line for the first figure, and
+    any rising function for the second. The no-speech trials share one ratio of their own.
+    """
+    from scipy import optimize, special  # slow to load
+
+    values, ranks = np.unique(np.r_[-np.inf, scores.ravel()], return_inverse=True)
+    own, others = (np.bincount(ranks[1:], kind.ravel(), len(values)) / (2 * kind.sum()) for kind in (genuine, ~genuine))
+    totals = own + others
+
+    def cost(part: slice, posteriors: Array) -> float:
+        return float(
+            -(special.xlogy(own[part], posteriors) + special.xlogy(others[part], 1 - posteriors)).sum() / np.log(2)
+        )
+
+    silent, spoken = cost(slice(1), own[:1] / (totals[:1] + 1e-300)), slice(1, None)
+    if len(values) == 1:
+        return silent, silent
+    standard = (values[spoken] - values[spoken].mean()) / (values[spoken].std() or 1)
+
+    def linear_cost(line: Array) -> float:
+        odds = line[0] * standard + line[1]
+        return float(own[spoken] @ np.logaddexp(0, -odds) + others[spoken] @ np.logaddexp(0, odds)) / np.log(2)
+
+    linear = optimize.minimize(linear_cost, [1, 0], bounds=[(0, None), (None, None)]).fun
+    rising = optimize.isotonic_regression(own[spoken] / totals[spoken], weights=totals[spoken]).x
+    return silent + float(linear), silent + cost(spoken, rising.clip(0, 1))
+
+
 def _resamplings(people: int) -> Iterator[Array]:
     """How many copies of each person a resampling has. One person's trials are far from independent, so it is people
     that are drawn. They are drawn alike for every system, which lets differences be paired.

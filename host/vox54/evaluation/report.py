@@ -7,12 +7,13 @@ from markupsafe import Markup
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from scipy.special import ndtri
 
 from vox54.base.arrays import Array
 from vox54.base.templates import Templates
 from vox54.evaluation import metrics
-from vox54.evaluation.results import Results
+from vox54.evaluation.results import ListSummary, Results, Summary
 
 render = Templates("vox54.evaluation").render
 
@@ -27,12 +28,18 @@ def render_report(evaluation: Results) -> str:
     return render(
         "report.html",
         summary=evaluation.summary,
-        det=svg(_det_curve(evaluation)),
-        histograms=svg(_histograms(evaluation)),
+        det=svg(_det_curve(evaluation.scores, evaluation.genuine, evaluation.summary)),
+        histograms=svg(_histograms(evaluation.scores, evaluation.genuine, evaluation.thresholds)),
         speakers=evaluation.speakers[:MATRIX_LIMIT],
         matrix=_matrix(evaluation),
         cut_to=MATRIX_LIMIT if len(evaluation.people) > MATRIX_LIMIT else None,
     )
+
+
+def render_list_report(summary: ListSummary, scores: Array, genuine: Array) -> str:
+    """The page of a list of trials, whose scores and kinds are (trials,)."""
+    det, histograms = svg(_det_curve(scores, genuine, summary)), svg(_histograms(scores, genuine))
+    return render("report.html", summary=summary, det=det, histograms=histograms, matrix=None)
 
 
 def svg(figure: Figure) -> Markup:
@@ -57,29 +64,32 @@ def label_det_axes(axes: Axes, ticks: Array = DET_TICKS, limits: metrics.Interva
     axes.grid(alpha=0.3)
 
 
-def _det_curve(evaluation: Results) -> Figure:
-    figure, summary = Figure((5, 4.4), layout="constrained"), evaluation.summary
-    axes, curve = figure.subplots(), metrics.curve(evaluation.scores, evaluation.genuine)
-    axes.plot(deviate(curve.false_accepts), deviate(curve.misses), color=GENUINE)
-    equal = deviate(summary.equal_error_rate)
+def draw_det(axes: Axes, scores: Array, genuine: Array, colour: str | None = None) -> Line2D:
+    """Draws the DET curve of these trials."""
+    curve = metrics.curve(scores, genuine)
+    return axes.plot(deviate(curve.false_accepts), deviate(curve.misses), color=colour)[0]
+
+
+def _det_curve(scores: Array, genuine: Array, summary: Summary | ListSummary) -> Figure:
+    axes, equal = (figure := Figure((5, 4.4), layout="constrained")).subplots(), deviate(summary.equal_error_rate)
+    draw_det(axes, scores, genuine, GENUINE)
     axes.plot(equal, equal, "o", color=GENUINE, label="equal errors", clip_on=False)
-    working = deviate(summary.false_accept_rate), deviate(summary.miss_rate)
-    axes.plot(*working, "D", color=IMPOSTOR, label="at the thresholds", clip_on=False)
+    if isinstance(summary, Summary):
+        working = deviate(summary.false_accept_rate), deviate(summary.miss_rate)
+        axes.plot(*working, "D", color=IMPOSTOR, label="at the thresholds", clip_on=False)
     label_det_axes(axes)
     axes.legend(loc="upper right")
     return figure
 
 
-def _histograms(evaluation: Results) -> Figure:
-    figure, spoke = Figure((5, 4.4), layout="constrained"), np.isfinite(evaluation.scores)
-    axes, bins = figure.subplots(), np.histogram_bin_edges(evaluation.scores[spoke], 50).tolist()
-    for label, trials, colour in (
-        ("impostor", ~evaluation.genuine, IMPOSTOR),
-        ("genuine", evaluation.genuine, GENUINE),
-    ):
-        scores = evaluation.scores[trials & spoke]
-        axes.hist(scores, bins, weights=np.full(len(scores), 100 / trials.sum()), color=colour, alpha=0.6, label=label)
-    axes.axvline(np.median(evaluation.thresholds), color="black", linestyle="--", label="median threshold")
+def _histograms(scores: Array, genuine: Array, thresholds: Array | None = None) -> Figure:
+    figure, spoke = Figure((5, 4.4), layout="constrained"), np.isfinite(scores)
+    axes, bins = figure.subplots(), np.histogram_bin_edges(scores[spoke], 50).tolist()
+    for label, trials, colour in (("impostor", ~genuine, IMPOSTOR), ("genuine", genuine, GENUINE)):
+        shown = scores[trials & spoke]
+        axes.hist(shown, bins, weights=np.full(len(shown), 100 / trials.sum()), color=colour, alpha=0.6, label=label)
+    if thresholds is not None:
+        axes.axvline(np.median(thresholds), color="black", linestyle="--", label="median threshold")
     axes.set(xlabel="Score", ylabel="Share of those trials, %")
     axes.legend()
     return figure

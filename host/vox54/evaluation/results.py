@@ -8,6 +8,7 @@ import numpy as np
 
 from vox54.base.arrays import Array
 from vox54.evaluation import metrics
+from vox54.evaluation.outputs import version
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,10 @@ class Summary:
     miss_rate: float
     false_accept_rate: float
     top1_identification: float  # of enrolled people's clips
+    cllr: float
+    min_cllr: float
+    data: str
+    version: str
 
     def lines(self) -> dict[str, str]:
         """Each figure in words, by its label."""
@@ -39,10 +44,44 @@ class Summary:
             "Trials": f"{self.genuine_trials:,} genuine, {self.impostor_trials:,} impostor",
             "Equal error rate": f"{100 * self.equal_error_rate:.1f} % (95 % interval {low} to {high})",
             "Minimum detection cost": f"{self.min_detection_cost:.3f}",
+            "Cllr": f"{self.cllr:.3f} (minimum {self.min_cllr:.3f})",
             "Genuine trials accepted": f"{100 * self.acceptance_rate:.1f} %",
             "Misses": f"{100 * self.miss_rate:.1f} %",
             "False accepts": f"{100 * self.false_accept_rate:.2f} %",
             "Top-1 identification": f"{100 * self.top1_identification:.1f} %",
+            "Data": self.data,
+            "Version": f"vox54 {self.version}",
+        }
+
+
+@dataclass(frozen=True)
+class ListSummary:
+    """The figures of a list of trials. Rates are fractions."""
+
+    recipe: str
+    files: int
+    genuine_trials: int
+    impostor_trials: int
+    no_speech_trials: int
+    equal_error_rate: float
+    min_detection_cost: float
+    cllr: float
+    min_cllr: float
+    data: str
+    version: str
+
+    def lines(self) -> dict[str, str]:
+        """Each figure in words, by its label."""
+        trials = f"{self.genuine_trials:,} genuine, {self.impostor_trials:,} impostor"
+        return {
+            "Recipe": self.recipe,
+            "Files": f"{self.files:,}",
+            "Trials": f"{trials}, of which {self.no_speech_trials:,} had too little speech",
+            "Equal error rate": f"{100 * self.equal_error_rate:.1f} %",
+            "Minimum detection cost": f"{self.min_detection_cost:.3f}",
+            "Cllr": f"{self.cllr:.3f} (minimum {self.min_cllr:.3f})",
+            "Data": self.data,
+            "Version": f"vox54 {self.version}",
         }
 
 
@@ -57,6 +96,7 @@ class Results:
     clip_speakers: list[str]
     scores: Array
     accepted: Array
+    data: str = ""  # the folders
 
     @property
     def people(self) -> list[str]:
@@ -89,7 +129,7 @@ class Results:
         """The error rates."""
         genuine = self.genuine
         curve, spoke = metrics.curve(self.scores, genuine), np.isfinite(self.scores[0])
-        acceptance = float(self.accepted[genuine].mean())
+        acceptance, (cllr, min_cllr) = float(self.accepted[genuine].mean()), metrics.cllr(self.scores, genuine)
         return Summary(
             recipe=self.recipe,
             speakers=len(self.speakers),
@@ -107,4 +147,8 @@ class Results:
             miss_rate=1 - acceptance,
             false_accept_rate=float(self.accepted[~genuine].mean()),
             top1_identification=float(self.identified[genuine.any(0)].mean()),
+            cllr=cllr,
+            min_cllr=min_cllr,
+            data=self.data,
+            version=version(),
         )

@@ -1,18 +1,18 @@
 """Runs the trials of every test clip against every enrolled speaker."""
 
-import csv
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
 
-from vox54.audio import recordings
+from vox54.audio import finding, recordings
 from vox54.base.arguments import PathLike
 from vox54.base.arrays import Words
 from vox54.base.errors import Vox54Error
 from vox54.base.names import canonical
 from vox54.base.parallel import each
+from vox54.evaluation.outputs import described, write_csv, write_text
 from vox54.evaluation.results import Results
 from vox54.recipes.files import DEFAULT
 from vox54.systems.system import System
@@ -28,31 +28,26 @@ class Evaluation(Results):
     """The results of the trials, which can be written as files."""
 
     def write_scores(self, path: PathLike) -> None:
-        """Writes a CSV file of every trial: speaker, clip, score, verdict."""
-        with Path(path).open("w", encoding="utf-8", errors="surrogateescape", newline="") as file:
-            writer = csv.writer(file)
-            writer.writerow(["speaker", "clip", "score", "verdict"])
-            for speaker, scores, verdicts in zip(self.speakers, self.scores.tolist(), self.accepted, strict=True):
-                for clip, score, accepted in zip(self.clips, scores, verdicts, strict=True):
-                    outcome = ("", "no-speech") if score == -np.inf else (score, "accept" if accepted else "reject")
-                    writer.writerow([as_text(speaker), as_text(str(clip)), *outcome])
+        """Writes a CSV file of every trial: speaker, clip, score, verdict, trial."""
+        write_csv(path, ["speaker", "clip", "score", "verdict", "trial"], self._rows())
+
+    def _rows(self) -> Iterator[list[object]]:
+        for speaker, *rows in zip(self.speakers, self.scores.tolist(), self.accepted, self.genuine, strict=True):
+            for clip, score, accepted, genuine in zip(self.clips, *rows, strict=True):
+                outcome = ("", "no-speech") if score == -np.inf else (score, "accept" if accepted else "reject")
+                yield [speaker, str(clip), *outcome, "genuine" if genuine else "impostor"]
 
     def write_report(self, path: PathLike) -> None:
         """Writes one self-contained HTML page, with a DET curve and histograms of the scores."""
         from vox54.evaluation.report import render_report
 
-        Path(path).write_text(render_report(self), encoding="utf-8")
-
-
-def as_text(cell: str) -> str:
-    """The cell, marked as text if it starts like a formula, which a spreadsheet would run."""
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+        write_text(path, render_report(self))
 
 
 def people_in(folder: PathLike) -> Clips:
     """The audio files of each subfolder, by the person's name."""
     people: Clips = {}
-    for name, clips in recordings.speakers_in(folder).items():
+    for name, clips in finding.speakers_in(folder).items():
         people.setdefault(canonical(name), []).extend(clips)
     return people
 
@@ -68,7 +63,9 @@ def enrol_people(system: System, people: Clips, rate: int | None = None) -> list
     return enrol_all(system, list(people), lambda name: [hear(system, clip, rate) for clip in people[name]])
 
 
-def run_trials(speakers: Sequence[Speaker], tested: Clips, vectors_of: Callable[[Path], Words]) -> Evaluation:
+def run_trials(
+    speakers: Sequence[Speaker], tested: Clips, vectors_of: Callable[[Path], Words], data: str = ""
+) -> Evaluation:
     """Tests every clip. `vectors_of` gives the (frames, width) feature vectors that the front end makes of one."""
     clips = [clip for clips in tested.values() for clip in clips]
     decisions = each(lambda clip: decide(speakers, vectors_of(clip)), clips, "Testing")
@@ -80,6 +77,7 @@ def run_trials(speakers: Sequence[Speaker], tested: Clips, vectors_of: Callable[
         clip_speakers=[name for name, clips in tested.items() for _ in clips],
         scores=np.array([decided.scores for decided in decisions]).T,
         accepted=np.array([decided.accepted for decided in decisions]).T,
+        data=data,
     )
 
 
@@ -93,4 +91,8 @@ def evaluate(
     system, tested, claimed = System.named(recipe, phrase), people_in(test), people_in(enroll)
     require_trials(claimed, tested, enroll, test)
     speakers = enrol_people(system, claimed, rate)
-    return run_trials(speakers, tested, lambda clip: system.front_end.vectors(recordings.read(clip, system.rate, rate)))
+
+    def vectors_of(clip: Path) -> Words:
+        return system.front_end.vectors(recordings.read(clip, system.rate, rate))
+
+    return run_trials(speakers, tested, vectors_of, described(enroll=enroll, test=test))

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from vox54.base.arrays import SCORE_ONE, Array, Arrays
+from vox54.base.arrays import SCORE_ONE, Array, Arrays, to_words
 from vox54.core.structs import Struct
 from vox54.frontend.front_end import NO_WORKSPACE, FrontEnd, Segments, Workspace
 from vox54.recipes.recipe import Recipe
@@ -136,6 +136,19 @@ class LinearMatcher(Matcher):
     @abstractmethod
     def weights(self, parameters: Arrays) -> Array:
         """The (statistics_size,) integers of a speaker model."""
+
+    @abstractmethod
+    def in_fixed_point(self, weights: Array) -> tuple[Arrays, float]:
+        """The parameters that hold these (statistics_size,) floats as weights, and the factor that scales them so."""
+
+    def blend(self, models: Sequence[Arrays], shares: Array) -> Arrays:
+        """The parameters whose score is the mean of these models' scores in these shares, at the same spread."""
+        scales_q10 = np.array([int(parameters["scale_q10"]) for parameters in models])
+        weights = np.array([self.weights(parameters) for parameters in models]) * scales_q10[:, None].astype(float)
+        centre = shares @ (scales_q10 * [int(parameters["centre_q16"]) for parameters in models])
+        parameters, factor = self.in_fixed_point(mean := shares @ weights)
+        gain = shares @ np.linalg.norm(weights, axis=1) / np.linalg.norm(mean)
+        return {**parameters, "centre_q16": to_words(centre * factor), "scale_q10": to_words(gain / factor)}
 
     def scores_of_statistics(self, statistics: Array, steps: Array, models: Sequence[Arrays]) -> Array:
         """(segments, models): the scores before any duration penalty, for each model's parameters.

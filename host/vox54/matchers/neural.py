@@ -138,6 +138,11 @@ class Neural(LinearMatcher):
         """The direction."""
         return parameters["direction_q13"].ravel()
 
+    def in_fixed_point(self, weights: Array) -> tuple[Arrays, float]:
+        """The direction has unit length."""
+        factor = 2**13 / float(np.linalg.norm(weights))
+        return {"direction_q13": to_words(weights * factor)}, factor
+
     def operations(self) -> int:
         """It counts three for each product, since its weight must be unpacked too."""
         return sum(3 * n["positions"] * n["window"] * n["outputs"] // n["period"] for n in convolutions(self._struct))

@@ -139,6 +139,11 @@ class Vq(CodebookUbm, LinearMatcher):
         """The offsets, end to end."""
         return parameters["offsets"].ravel()
 
+    def in_fixed_point(self, weights: Array) -> tuple[Arrays, float]:
+        """The largest offset is 127."""
+        factor = 127 / np.abs(weights).max()
+        return {"offsets": np.rint(weights * factor).astype(np.int8).reshape(self.background["codebook"].shape)}, factor
+
     def operations(self) -> int:
         """It counts one search of the UBM, and a gain at each of the nearest codewords."""
         return self.settings.codebook_size * (self.recipe.width + 20) + len(PLACE_WEIGHTS) * 8 * self.recipe.width

@@ -170,6 +170,23 @@ def vectors(recipe: Struct, statics: Array, changes: Array) -> Array:
     return found
 
 
+class Spectra(NamedTuple):
+    """The first stages of one clip, in the C's units. The true power is power * 4^(exponent + shift)."""
+
+    cleaned: Array
+    windowed: Array
+    exponent: Array
+    power: Array
+    shift: Array
+
+
+def spectra(analysis: Struct, samples: Array) -> Spectra:
+    """Runs int16 samples through the stages that come before any tone is removed."""
+    cleaned = dc(samples) if analysis["dc_removal"] else samples.astype(float)
+    windowed, exponent = window(analysis, cleaned)
+    return Spectra(cleaned, windowed, exponent, *fft(analysis, windowed))
+
+
 class Trace(NamedTuple):
     """What each stage of the front end made of one clip, in the C's units. After `cleaned`, arrays count frames."""
 
@@ -192,9 +209,7 @@ class Trace(NamedTuple):
 def trace(recipe: Struct, samples: Array) -> Trace:
     """Runs the whole front end of a vox54_recipe on int16 samples at its rate."""
     analysis, extras = recipe["analysis"], recipe["extras"]
-    cleaned = dc(samples) if analysis["dc_removal"] else samples
-    windowed, exponent = window(analysis, cleaned)
-    whole, shift = fft(analysis, windowed)
+    cleaned, windowed, exponent, whole, shift = spectra(analysis, samples)
     power, marks = remove_tones(recipe, whole, 2 * (exponent + shift))
     logs_q10, low_q10 = mel(analysis, power, 2 * (exponent + shift))
     if analysis["masking"]:
@@ -205,8 +220,8 @@ def trace(recipe: Struct, samples: Array) -> Trace:
     predicted, levels = predicted_q11(windowed, extras["lpc"], extras["lpcc"]), rounded(logs_q10[:, -1], 2)
     values = np.c_[cepstra, predicted, bands_q8(analysis, rounded(logs_q10, 2))[:, : extras["mel"] or 0]]
     found = vectors(recipe, *statics_and_changes(recipe, values, levels, voiced, peaks))
-    spectra = cleaned, windowed, exponent, power, shift, power != whole, marks
-    return Trace(*spectra, logs_q10, cepstra, predicted, voiced, peaks, like_speech, found)
+    early = cleaned, windowed, exponent, power, shift, power != whole, marks
+    return Trace(*early, logs_q10, cepstra, predicted, voiced, peaks, like_speech, found)
 
 
 def search(codebook: Array, vectors: Array, keep: int) -> tuple[Array, Array]:

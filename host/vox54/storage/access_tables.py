@@ -38,6 +38,21 @@ class Attempt:
         return self.granted
 
 
+class LogFilter(NamedTuple):
+    """Which entries of the log are wanted. The times are in seconds since 1970, and `before` is not included."""
+
+    name: str | None
+    resource: str | None
+    since: float
+    before: float
+
+
+_WANTED = (
+    "id >= ?1 AND id < ?2 AND name = coalesce(?3, name) AND resource = coalesce(?4, resource)"
+    " AND time >= ?5 AND time < ?6 ORDER BY id"
+)
+
+
 class Person(NamedTuple):
     """A person's level, their wrong voices in a row, and when any lock ends, in seconds since 1970."""
 
@@ -127,6 +142,10 @@ class AccessTables:
     def save_resource(self, name: str, level: int) -> None:
         """Adds a resource, or changes its level."""
         self._run("REPLACE INTO resources VALUES (?, ?)", [name, level])
+
+    def remove_resource(self, name: str) -> None:
+        """Erases a resource. The log keeps it."""
+        self._run("DELETE FROM resources WHERE name = ?", [name])
 
     def units(self) -> list[Unit]:
         """Every unit, in order of name."""
@@ -218,18 +237,19 @@ class AccessTables:
         """The entry with that number, as it stands."""
         return _attempt(*self._run("SELECT * FROM log WHERE id = ?", [entry]).fetchone())
 
-    def span(self, last: int | None) -> range:
-        """The numbers between which the `last` so many entries lie, or with None, all of them."""
-        query = "SELECT (SELECT min(id) FROM log), (SELECT max(id) FROM log)"
-        [(first, newest)] = self._run(query)
-        if last and (row := self._run("SELECT id FROM log ORDER BY id DESC LIMIT 1 OFFSET ?", [last - 1]).fetchone()):
-            first = row[0]
+    def span(self) -> range:
+        """The numbers between which the entries lie."""
+        [(first, newest)] = self._run("SELECT (SELECT min(id) FROM log), (SELECT max(id) FROM log)")
         return range(0) if newest is None else range(first, newest + 1)
 
-    def entries(self, span: range, most: int) -> dict[int, Attempt]:
-        """The oldest `most` entries in a span, by their numbers."""
-        query = "SELECT * FROM log WHERE id >= ? AND id < ? ORDER BY id LIMIT ?"
-        return {row[0]: _attempt(*row) for row in self._run(query, [span.start, span.stop, most])}
+    def numbers(self, span: range, wanted: LogFilter) -> list[int]:
+        """Those of the wanted entries in a span, in order."""
+        return [n for (n,) in self._run(f"SELECT id FROM log WHERE {_WANTED}", [span.start, span.stop, *wanted])]
+
+    def entries(self, span: range, wanted: LogFilter) -> list[Attempt]:
+        """The wanted entries in a span, in order."""
+        rows = self._run(f"SELECT * FROM log WHERE {_WANTED}", [span.start, span.stop, *wanted])
+        return [_attempt(*row) for row in rows]
 
 
 def _attempt(

@@ -25,6 +25,7 @@ from vox54.verification.digits import require_digits
 from vox54.verification.groups import COHORT_SIZE, Group, require_capacity
 from vox54.verification.speakers import Enrolled, Speaker
 
+_MODEL_TABLES = "speakers", "kept", "wideband", "digits"
 FIRST_CONVERSION_SECONDS = 1  # the write that upgrades a store may be a door's, which can wait no longer
 
 
@@ -153,6 +154,12 @@ class Database:
         site_voices = [_held(blob, "a site voice") for (blob,) in rows]
         return Group(system, people, site_voices, self.false_accepts, self.site_excess)
 
+    def person(self, name: str) -> Enrolled:
+        """The speaker of that name, with what is kept of their enrolment."""
+        speaker, source = self.speaker(name), f"what is kept of {name!r}"
+        site, kept = self._run("SELECT site, speech FROM kept WHERE name = ?", [speaker.name]).fetchone() or (b"", b"")
+        return Enrolled(speaker, _held(kept, source), _held(site, source))
+
     def require_people(self, advice: str = "") -> list[System]:
         """Refuses a store with nobody in it, or only damaged systems, and otherwise returns the intact systems."""
         if not (fingerprints := self._systems.in_use()):
@@ -228,10 +235,31 @@ class Database:
     def require_vacancy(self, name: str, system: System, replace: bool) -> None:
         """Refuses, before any audio is read, an enrolment that could not be stored."""
         if self.has(new_name(name, self.names())) and not replace:
-            raise Vox54Error(f"{name!r} is already enrolled; add --replace to enrol them again")
+            raise Vox54Error(
+                f"{name!r} is already enrolled; give --replace to enrol them again, or --add to add recordings"
+            )
         query = "SELECT count(*) FROM speakers WHERE system = ? AND name != ?"
         [(others,)] = self._run(query, [system.fingerprint, name])
         require_capacity(system, others + 1)
+
+    def exported(self) -> list[str]:
+        """The people whose models have been exported, in order of name."""
+        return [name for (name,) in self._run("SELECT name FROM exported ORDER BY name")]
+
+    def set_exported(self, names: Sequence[str], exported: bool) -> None:
+        """Makes these names be among those, or not."""
+        query = "REPLACE INTO exported VALUES (?)" if exported else "DELETE FROM exported WHERE name = ?"
+        for name in names:
+            self._run(query, [name])
+
+    def rename(self, old: str, new: str) -> None:
+        """Moves all that is kept of a person to a name that is free. The log keeps the old one."""
+        for name in (old, new):
+            self.access.interrupt(name)
+        self.prompts.drop_open(old)
+        for table in (*_MODEL_TABLES, "people", "prompts", "exported"):
+            self._run(f"UPDATE OR REPLACE {table} SET name = ? WHERE name = ?", [new, old])
+        self._run("UPDATE state SET revision = revision + 1")
 
     # The parts of a revision. See revision.py.
 
@@ -266,7 +294,7 @@ class Database:
 
     def remove(self, name: str) -> None:
         """Erases a person's model and what is kept of their speech, if there are any."""
-        for table in ("speakers", "kept", "wideband", "digits"):
+        for table in _MODEL_TABLES:
             self._run(f"DELETE FROM {table} WHERE name = ?", [name])
         self.access.interrupt(name)
 

@@ -102,7 +102,13 @@ def _to_format_5(connection: sqlite3.Connection, create: str) -> None:
     )
 
 
-_MIGRATIONS = _to_format_2, _to_format_3, _to_format_4, _to_format_5
+def _to_format_6(connection: sqlite3.Connection, create: str) -> None:
+    """Earlier formats did not record exports, so anyone may be in one."""
+    connection.execute(f"{create} exported (name TEXT PRIMARY KEY)")
+    connection.execute("INSERT INTO exported SELECT name FROM speakers")
+
+
+_MIGRATIONS = _to_format_2, _to_format_3, _to_format_4, _to_format_5, _to_format_6
 FORMAT = 1 + len(_MIGRATIONS)
 
 

@@ -4,27 +4,29 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
-from vox54.audio import recordings
+from vox54.audio import finding, recordings
+from vox54.audio.finding import Audio, Source
 from vox54.audio.live import AnyAudio, Live
-from vox54.audio.recordings import Audio, Source
-from vox54.base.arguments import PathLike
-from vox54.base.arrays import Arrays
+from vox54.base.arguments import PathLike, listed, path_of
+from vox54.base.arrays import Arrays, pack
 from vox54.base.errors import NotEnoughSpeechError, Vox54Error
-from vox54.base.names import canonical
+from vox54.base.names import canonical, new_name
 from vox54.base.parallel import each
 from vox54.frontend.front_end import Segments
+from vox54.storage.conversion import convert
 from vox54.storage.database import Database, Entry, transaction
 from vox54.storage.revision import Revision, revise
 from vox54.systems.kept_speech import segment_count
 from vox54.systems.system import TELEPHONE_RATE, System
 from vox54.thresholds.calibration import require_rate
+from vox54.verification.addition import added_to, require_addable
 from vox54.verification.counts import require_counts, take_labels
 from vox54.verification.digits import NEEDED_SECONDS, enrol_digits, record_counts
 from vox54.verification.enrolment import enrol, hear, site_voices_in
 from vox54.verification.identification import Identification, identification
 from vox54.verification.listening import record_enrolment
+from vox54.verification.speakers import Enrolled
 from vox54.verification.validation import Quality, validate
 from vox54.verification.verifier import Result, Verifier, verify, verify_all
 
@@ -62,7 +64,7 @@ class People:
     """The people in the SQLite file at `path`. `Store` describes the arguments that its methods share."""
 
     def __init__(self, path: PathLike = DEFAULT_PATH) -> None:
-        self.path = Path(path)
+        self.path = path_of("a store", path)
 
     def enroll(
         self,
@@ -73,6 +75,7 @@ class People:
         phrase: bool = False,
         digits: bool = False,
         replace: bool = False,
+        add: bool = False,
         sounds_like: Sequence[str] = (),
         rate: int | None = None,
     ) -> Enrolment:
@@ -81,33 +84,38 @@ class People:
         With no `recipe`, the person keeps theirs, or takes the store's. With `phrase`, the audio is takes of one short
         phrase: a recording each, or with pauses between. With `digits`, each recording is a count from 0 to 9. A
         voice that is already enrolled under another name is refused, unless that name is among `sounds_like`. So is
-        audio that cannot give a safe model.
+        audio that cannot give a safe model. With `add`, the audio joins the model of someone who is enrolled.
         """
-        name, sounds_like = canonical(name), [sounds_like] if isinstance(sounds_like, str) else sounds_like
+        name, sounds_like = canonical(name), listed("sounds_like", sounds_like)
+        if add and (recipe is not None or phrase or digits or replace):
+            raise Vox54Error(
+                "--add keeps the person's recipe, so it takes no --recipe, --phrase, --digits or --replace"
+            )
         with transaction(self.path) as database:
-            system, digits = database.enrolment_of(name, recipe, phrase, digits)
-            database.require_vacancy(name, system, replace)
+            if earlier := database.person(name) if add else None:
+                require_addable(earlier.speaker)
+                system = earlier.speaker.system
+            else:
+                system, digits = database.enrolment_of(name, recipe, phrase, digits)
+            database.require_vacancy(name, system, replace or add)
             allowed = [database.enrolled_name(other) for other in sounds_like]
         if isinstance(audio, Live):
             audio = record_counts(audio, system) if digits else record_enrolment(audio, system.front_end)
             rate = system.rate
-        heard = each(partial(hear, system, rate=rate), sources := recordings.find(audio), "Listening")
+        heard = each(partial(hear, system, rate=rate), sources := finding.find(audio), "Listening")
         samples, labels = [recording.samples for recording in heard], take_labels(sources)
         if digits:
             require_counts(system, samples, labels)
         quality, wideband = validate(samples, system, digits), recordings.lowest_rate(sources, rate) > TELEPHONE_RATE
-        if digits:
+        if earlier:
+            person = added_to(earlier, heard, wideband=wideband, strict=True)
+        elif digits:
             person = enrol_digits(name, system, samples, labels, wideband=wideband, strict=True)
         else:
             person = enrol(name, system, heard, wideband=wideband, strict=True)
 
         def plan(revision: Revision) -> Enrolment:
-            revision.take_out(name, system)
-            group = revision.group(system)
-            [alike] = group.owners_of([person.kept])
-            _refuse_same_voice(name, [other for other in alike if other not in allowed])
-            revision.add(person)
-            moved = [other for other in revision.update() if other != name]
+            (alike, moved), group = placed(revision, person, allowed), revision.group(system)
             return Enrolment(
                 **vars(Entry.of(group.people[name].speaker)),
                 needed_seconds=NEEDED_SECONDS if digits else system.recipe.vad.durations.needed,
@@ -120,7 +128,12 @@ class People:
                 quality=quality,
             )
 
-        return revise(self.path, lambda database: database.require_vacancy(name, system, replace), plan)
+        def check(database: Database) -> None:
+            database.require_vacancy(name, system, replace or add)
+            if earlier and pack(database.speaker(name).parameters) != pack(earlier.speaker.parameters):
+                raise Vox54Error(f"{name!r} was enrolled again meanwhile; add the recordings once more")
+
+        return revise(self.path, check, plan)
 
     def verify(self, name: str, audio: AnyAudio, *, prompt: str | None = None, rate: int | None = None) -> Result:
         """Whether `audio` is the person `name`, and says any `prompt`. Several recordings are heard as one."""
@@ -139,9 +152,11 @@ class People:
             groups = [database.speakers(system=system) for system in database.require_people()]
             false_accepts = database.false_accepts
         groups = [g for speakers in groups if (g := [speaker for speaker in speakers if speaker.is_intact])] or groups
-        sources = recordings.find(audio)
+        sources = finding.find(audio)
         results = [verify_all(g, recordings.load(sources, to_rate=g[0].system.rate, rate=rate)) for g in groups]
-        return identification(list(zip(groups, results, strict=True)), false_accepts)
+        if not (found := identification(list(zip(groups, results, strict=True)), false_accepts)):
+            recordings.note_assumed_layouts(sources, rate)
+        return found
 
     def calibrate(
         self,
@@ -170,7 +185,7 @@ class People:
             systems = database.systems()
             modes = sorted({system.recipe.phrase for system in systems if audio is not None})
             spares = [database.system_for(None, recipe, phrase) for phrase in modes for recipe in SPARE_RECIPES]
-        heard, without_speech = ({}, []) if audio is None else _read_site(systems, spares, recordings.find(audio), rate)
+        heard, without_speech = ({}, []) if audio is None else _read_site(systems, spares, finding.find(audio), rate)
 
         def plan(revision: Revision) -> Calibration:
             revision.false_accepts = false_accepts or revision.false_accepts
@@ -210,6 +225,33 @@ class People:
 
         return revise(self.path, lambda database: database.enrolled_name(name), plan)
 
+    def rename(self, name: str, new: str) -> None:
+        """Gives a person a new name, with their model, level and any lock. The log and exports keep the old one."""
+        convert(self.path)
+        with transaction(self.path, write=True) as database:
+            name, others = database.enrolled_name(name), database.names()
+            if (new := new_name(new, [other for other in others if other != name])) in others:
+                raise Vox54Error(f"{new!r} is already enrolled; choose another name")
+            database.rename(name, new)
+
+    def exported(self) -> list[str]:
+        """The people who have been in an export, which any change to them puts out of date."""
+        with transaction(self.path) as database:
+            return database.exported()
+
+
+def placed(revision: Revision, person: Enrolled, allowed: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Puts a person in place of any with their name. Returns whom they sound like, and who else was changed by it.
+
+    They are refused if they sound like anyone who is not `allowed`.
+    """
+    name, system = person.speaker.name, person.speaker.system
+    revision.take_out(name, system)
+    [alike] = revision.group(system).owners_of([person.kept])
+    _refuse_same_voice(name, [other for other in alike if other not in allowed])
+    revision.add(person)
+    return alike, [other for other in revision.update() if other != name]
+
 
 def _refuse_same_voice(name: str, owners: Sequence[str]) -> None:
     if owners:
@@ -225,7 +267,7 @@ def _read_all(system: System, sources: Sequence[Source], rate: int | None) -> li
 
 
 def _without_speech(sources: Sequence[Source], found: Sequence[Segments]) -> list[str]:
-    return [recordings.describe(source) for source, segments in zip(sources, found, strict=True) if not segments]
+    return [finding.describe(source) for source, segments in zip(sources, found, strict=True) if not segments]
 
 
 def _read_site(

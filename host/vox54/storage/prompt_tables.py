@@ -52,6 +52,10 @@ class PromptTables:
         """Moves a prompt on to another state."""
         self._run("UPDATE prompts SET state = ? WHERE name = ? AND entry = ?", [state, name, entry])
 
+    def drop_open(self, name: str) -> None:
+        """Ends any open prompt of a person."""
+        self._run("UPDATE prompts SET state = ? WHERE name = ? AND state IN (?, ?)", [UNSAID, name, DRAWN, TAKEN])
+
     def forget(self, name: str) -> None:
         """Erases a person's prompts."""
         self._run("DELETE FROM prompts WHERE name = ?", [name])

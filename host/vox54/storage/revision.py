@@ -107,6 +107,7 @@ class Revision:
         with transaction(self._path, write=True, create=bool(self._added)) as database:
             if database.revision != self._number:
                 return False
+            database.set_exported(self._removed, False)
             for name in self._removed:
                 database.access.forget(name)
                 database.prompts.forget(name)

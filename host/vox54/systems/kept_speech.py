@@ -33,6 +33,15 @@ def segments_in(kept: Arrays) -> Segments:
     return [kept[name] for name in kept if name.isdecimal()]
 
 
+def merged(earlier: Arrays, later: Arrays, most: int) -> Arrays:
+    """What is kept of both, for up to `most` segments that are evenly spread."""
+    count = segment_count(earlier) + segment_count(later)
+    chosen = np.arange(min(count, most)) * count // min(count, most)
+    if segments := [*segments_in(earlier), *segments_in(later)]:
+        return {str(n): segments[number] for n, number in enumerate(chosen)}
+    return {name: np.concatenate([earlier[name], later[name]])[chosen] for name in _STATISTICS}
+
+
 def segment_count(kept: Arrays) -> int:
     """How many segments it was made from."""
     return len(kept.get("frames", kept))

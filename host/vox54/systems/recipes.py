@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from vox54.base.arguments import PathLike
+from vox54.base.arguments import PathLike, path_of
 from vox54.base.errors import Vox54Error
 from vox54.matchers import NAMES, matcher_named
 from vox54.recipes.analysis import Analysis
@@ -40,6 +40,7 @@ def recipe_from(settings: Mapping[str, Any], name: str, stored_vad: Vad | None =
 
 def read_recipe(recipe: PathLike, changes: Mapping[str, Any] = {}) -> Recipe:
     """A built-in recipe by its name, or the one in a TOML file, with `changes` to its settings."""
+    path_of("a recipe", recipe)
     name = os.fspath(recipe)
     if name not in BUILT_IN and not Path(name).is_file():
         raise Vox54Error(f"no recipe {name!r}: give {', '.join(BUILT_IN)} or the path of a TOML file")

@@ -29,8 +29,8 @@ def with_margins(terms: Terms, margins: Array) -> ImpostorDistribution:
 
 
 def measured_prior(
-    system: System, parameters: Arrays, segments: Segments, site: Site, probes: Probes
+    system: System, parameters: Arrays, segments: Segments, site: Site, probes: Probes, earlier: float = 0
 ) -> ImpostorDistribution:
-    """That of a model which was trained on these segments, at this site."""
+    """That of a model which was trained on these segments at this site, and on so many seconds of `earlier` speech."""
     cohort = cohort_at(system.recipe.analysis, site)
-    return with_margins(measure(system, parameters, segments, site, probes, cohort), margins_of(system))
+    return with_margins(measure(system, parameters, segments, site, probes, cohort, earlier), margins_of(system))

@@ -36,30 +36,40 @@ class Terms(NamedTuple):
     gate: float
 
 
-def measure(system: System, parameters: Arrays, segments: Segments, site: Site, probes: Probes, cohort: Words) -> Terms:
-    """Scores the `cohort`, as int16 (people, samples) at the `site`, on a model that was trained on the segments."""
+def measure(
+    system: System,
+    parameters: Arrays,
+    segments: Segments,
+    site: Site,
+    probes: Probes,
+    cohort: Words,
+    earlier: float = 0,
+) -> Terms:
+    """Scores the `cohort`, as int16 (people, samples) at the `site`, on a model that was trained on the segments.
+
+    It may have had so many seconds of `earlier` speech too.
+    """
     recipe = system.recipe
-    attempt = int(np.median([len(segment) for segment in segments])) if recipe.phrase else None
-    impostors = _attempts(system, cohort, attempt)
-    scores = _scores(system, parameters, impostors)
+    impostors = attempts_of(system, cohort, segments)
+    scores = scores_on(system, parameters, impostors)
     if np.isnan(scores).mean() > 1 / 2:
         raise Vox54Error("other people could not be heard over this noise, so no threshold is safe; record in quiet")
     mean, std = float(np.nanmean(scores)), float(np.nanstd(scores))
 
     some = segments[:: 1 + len(segments) // (MOST_SEGMENTS + 1)]
     if recipe.phrase:  # its best take counts, since a model may not have room for them all
-        own, length = _scores(system, parameters, some).max(), min(len(segments), MOST_SEGMENTS) / USUAL_TAKES
+        own, length = scores_on(system, parameters, some).max(), min(len(segments), MOST_SEGMENTS) / USUAL_TAKES
     else:
-        seconds = min(recipe.seconds(sum(map(len, segments))), MOST_SECONDS)
-        own, length = _scores(system, parameters, some).mean(), seconds / USUAL_SECONDS
-    over_pauses = _attempts(system, to_words(cohort[FEW] + np.resize(probes.pauses / 1, cohort[FEW].shape)), attempt)
+        seconds = min(earlier + recipe.seconds(sum(map(len, segments))), MOST_SECONDS)
+        own, length = scores_on(system, parameters, some).mean(), seconds / USUAL_SECONDS
+    over_pauses = attempts_of(system, to_words(cohort[FEW] + np.resize(probes.pauses / 1, cohort[FEW].shape)), segments)
     return Terms(
         std=std,
         lead=own - mean,
         mean=mean,
         held_out=_held_out_lead(system, some if recipe.phrase else _without_copies(some), impostors[FEW]),
-        pauses=_rise(_scores(system, parameters, over_pauses) - scores[FEW]),
-        perturbed=_rise(_scores(system, parameters, probes.perturbed) - mean),
+        pauses=_rise(scores_on(system, parameters, over_pauses) - scores[FEW]),
+        perturbed=_rise(scores_on(system, parameters, probes.perturbed) - mean),
         duration=std * np.log(length),
         mild_echo=std * min(site.echo, STRONG_ECHO),
         strong_echo=std * max(site.echo - STRONG_ECHO, 0),
@@ -67,14 +77,18 @@ def measure(system: System, parameters: Arrays, segments: Segments, site: Site, 
     )
 
 
-def _attempts(system: System, clips: Words, frames: int | None) -> Segments:
-    """Each clip's feature vectors, cut to so many frames. A clip that is too short for a verdict has none."""
+def attempts_of(system: System, clips: Words, segments: Segments) -> Segments:
+    """Each clip's feature vectors, cut to the segments' length if those are takes of a phrase.
+
+    A clip that is too short for a verdict has none.
+    """
+    frames = int(np.median([len(segment) for segment in segments])) if system.recipe.phrase else None
     least = min(frames or np.inf, system.recipe.frames(system.recipe.vad.durations.least))
     heard = map(system.front_end.voiced_vectors, clips)
     return [vectors[: frames if len(vectors) >= least else 0] for vectors in heard]
 
 
-def _scores(system: System, parameters: Arrays, segments: Iterable[Words]) -> Array:
+def scores_on(system: System, parameters: Arrays, segments: Iterable[Words]) -> Array:
     """An empty segment scores NaN."""
     models = [system.model(parameters)]
     return np.array([system.scores(models, vectors)[0] if len(vectors) else np.nan for vectors in segments])
@@ -100,7 +114,7 @@ def _held_out_lead(system: System, segments: Segments, impostors: Segments) -> f
     leads: list[float] = []
     for training, testing in ((first, second), (second, first)):
         parameters = system.matcher.train(training).parameters
-        leads.extend(_scores(system, parameters, testing).mean() - _scores(system, parameters, impostors))
+        leads.extend(scores_on(system, parameters, testing).mean() - scores_on(system, parameters, impostors))
     return _rise(np.array(leads))
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from vox54.audio import recordings
+from vox54.audio import finding, recordings
 from vox54.audio.augmentation import Augmentation
-from vox54.audio.recordings import Audio
+from vox54.audio.finding import Audio
 from vox54.base.arguments import PathLike
 from vox54.base.arrays import Words
 from vox54.base.errors import NotEnoughSpeechError
@@ -38,11 +38,11 @@ class Corpus:
         """Reads a folder with one subfolder a speaker. `rate` is that of files with no header; both rates are in Hz."""
 
         def load_each(audio: Audio | None) -> list[Words]:
-            sources = [] if audio is None else recordings.find(audio)
+            sources = [] if audio is None else finding.find(audio)
             return [samples for source in sources if (samples := recordings.read(source, to_rate, rate)).any()]
 
         augmentation = Augmentation(to_rate, load_each(rooms), load_each(noises))
-        folders = list(recordings.speakers_in(speech).values())
+        folders = list(finding.speakers_in(speech).values())
         return cls(_enough(each(lambda clips: _excerpts(clips, to_rate, rate), folders, "Reading")), augmentation)
 
     @cached_property

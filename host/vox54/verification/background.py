@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from vox54.audio.recordings import Audio
+from vox54.audio.finding import Audio
 from vox54.base.arguments import PathLike
 from vox54.base.arrays import Array, Arrays, pad_to_even, to_words
 from vox54.base.errors import Vox54Error

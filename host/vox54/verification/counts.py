@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from vox54.audio.recordings import Source, describe
+from vox54.audio.finding import Source, describe, path_behind
 from vox54.base.arrays import Array, Words
 from vox54.base.errors import NotEnoughSpeechError, Vox54Error
 from vox54.core import native
@@ -104,7 +103,7 @@ class Counts(NamedTuple):
 
 def take_labels(sources: Sequence[Source]) -> list[str]:
     """What to call each take in a message."""
-    return [f"take {n}" + f" ({describe(s)})" * isinstance(s, Path) for n, s in enumerate(sources, 1)]
+    return [f"take {n}" + f" ({describe(s)})" * bool(path_behind(s)) for n, s in enumerate(sources, 1)]
 
 
 def require_counts(system: System, recordings: Sequence[Words], labels: Sequence[str]) -> None:

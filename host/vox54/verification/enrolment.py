@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from vox54.audio import recordings
-from vox54.audio.recordings import Source
+from vox54.audio import finding, recordings
+from vox54.audio.finding import Source
 from vox54.base.arrays import SCORE_ONE, Arrays, Words, to_words
 from vox54.base.errors import NotEnoughSpeechError, Vox54Error
 from vox54.frontend.front_end import Segments
@@ -48,12 +47,16 @@ def enrol(
 
     With `strict`, audio is refused if the copy of its site is far from it.
     """
-    segments: Segments = [segment for recording in heard for segment in recording.segments]
-    if system.recipe.phrase:
-        segments = _kept(system, _takes(name, system, segments))
+    segments = segments_of(name, system, heard)
     seconds = require_speech(name, system, segments, system.recipe.vad.durations.needed)
     spoken = [recording.samples for recording in heard if recording.segments]
     return trained(without_threshold(name, system, {}, seconds, wideband), spoken, segments, strict)
+
+
+def segments_of(name: str, system: System, heard: Sequence[Heard]) -> Segments:
+    """Those of the recordings that a model is trained on."""
+    segments = [segment for recording in heard for segment in recording.segments]
+    return _kept(system, _takes(name, system, segments)) if system.recipe.phrase else segments
 
 
 def require_speech(name: str, system: System, segments: Segments, needed: float) -> float:
@@ -68,19 +71,31 @@ def require_speech(name: str, system: System, segments: Segments, needed: float)
 def trained(speaker: Speaker, spoken: Sequence[Words], segments: Segments, strict: bool = False) -> Enrolled:
     """The speaker, trained on the segments, at the site that the int16 samples of the `spoken` recordings show."""
     system = speaker.system
-    site, mismatch = estimate_site(system.recipe, spoken)
-    if strict:
-        validate_copy(mismatch, system)
-    probes, kept = probes_of(system.front_end, spoken), keep(system, _kept(system, segments))
+    site, probes, kept = site_and_speech(system, spoken, segments, strict)
     if system.matcher.joint_limit:
         return Enrolled(speaker, kept, {**site.arrays(), **probes.arrays()})
     return Enrolled(with_model(speaker, segments, system.matcher.train(segments), site, probes), kept, site.arrays())
 
 
-def with_model(speaker: Speaker, segments: Segments, model: SpeakerModel, site: Site, probes: Probes) -> Speaker:
-    """The speaker with a model trained on these segments, and the prior and penalty that it has at the site."""
+def site_and_speech(
+    system: System, spoken: Sequence[Words], segments: Segments, strict: bool
+) -> tuple[Site, Probes, Arrays]:
+    """The site of the recordings, its probes, and what is kept of the segments."""
+    site, mismatch = estimate_site(system.recipe, spoken)
+    if strict:
+        validate_copy(mismatch, system)
+    return site, probes_of(system.front_end, spoken), keep(system, _kept(system, segments))
+
+
+def with_model(
+    speaker: Speaker, segments: Segments, model: SpeakerModel, site: Site, probes: Probes, earlier: float = 0
+) -> Speaker:
+    """The speaker with a model trained on these segments, and the prior and penalty that it has at the site.
+
+    The model may have had so many seconds of `earlier` speech too.
+    """
     matcher = speaker.system.matcher
-    prior = measured_prior(speaker.system, model.parameters, segments, site, probes)
+    prior = measured_prior(speaker.system, model.parameters, segments, site, probes, earlier)
     penalty_q10 = int(to_words(matcher.duration_penalty * prior.std * SCORE_ONE))
     return replace(speaker, parameters=model.parameters, prior=prior, impostors=prior, duration_penalty_q10=penalty_q10)
 
@@ -90,11 +105,12 @@ def site_voices_in(system: System, sources: Sequence[Source], found: Sequence[Se
 
     If the recordings lie in several folders, each folder is one person. Otherwise each recording is.
     """
-    in_subfolders = len({source.parent if isinstance(source, Path) else None for source in sources}) > 1
+    paths = list(map(finding.path_behind, sources))
+    in_subfolders = len({path and path.parent for path in paths}) > 1
     by_person: dict[str, list[Words]] = defaultdict(list)
-    for n, (source, segments) in enumerate(zip(sources, found, strict=True)):
-        if isinstance(source, Path):
-            by_person[recordings.describe(source.parent if in_subfolders else source)] += segments
+    for n, (path, segments) in enumerate(zip(paths, found, strict=True)):
+        if path:
+            by_person[finding.describe(path.parent if in_subfolders else path)] += segments
         else:
             by_person[f"recording {n + 1}"] += segments
     return {place: keep(system, kept) for place, segments in by_person.items() if (kept := _kept(system, segments))}

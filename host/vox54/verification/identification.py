@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from vox54.thresholds.calibration import quantile
 from vox54.verification.speakers import Speaker
@@ -15,11 +15,12 @@ CROWD_EXPONENT = 1.4
 
 @dataclass(frozen=True)
 class Identification:
-    """`speaker` is None for a stranger. `ranking` starts with the most alike, and has the thresholds of `identify`."""
+    """`speaker` is None unless it is sure. `ranking` starts with the most alike, and has thresholds of its own."""
 
     speaker: str | None
     verdict: str
     ranking: list[Result]
+    possible: list[str] = field(default_factory=list)  # if nobody is named: those whom `verify` would accept
 
     def __bool__(self) -> bool:
         return self.verdict == "accept"
@@ -50,4 +51,7 @@ def identification(
             ranked.append((margin, against(result, threshold)))
         rankings.append(ranked)
     ranking = [result for ranked in sorted(rankings, key=lambda ranked: -ranked[0][0]) for _, result in ranked]
-    return Identification(ranking[0].speaker if ranking[0] else None, ranking[0].verdict, ranking)
+    if ranking[0]:
+        return Identification(ranking[0].speaker, ranking[0].verdict, ranking)
+    verified = {result.speaker for _, results in groups for result in results if result}
+    return Identification(None, ranking[0].verdict, ranking, [r.speaker for r in ranking if r.speaker in verified])

@@ -14,7 +14,7 @@ from vox54.core.layers import Layer
 from vox54.recipes.files import DATA
 from vox54.training.mixtures import softmax
 from vox54.training.mlp import activations
-from vox54.verification.embeddings import embed
+from vox54.verification.embeddings import embedding_of
 
 WEIGHTS = DATA / "speed.npz"
 LAYERS = "hidden", "output"
@@ -40,7 +40,7 @@ def likeliest_speed(segments: Sequence[Words], phrase: bool) -> tuple[float, flo
 
 def speed_features(vectors: Words) -> Array:
     """The perceptron's float32 inputs, scaled to about 1, from at least LEAST_FRAMES feature vectors of `neural`."""
-    bands, embedding = vectors.astype(np.float32), embed(vectors)
+    bands, embedding = vectors.astype(np.float32), embedding_of(vectors)
     changes = np.log([np.mean((bands[lag:] - bands[:-lag]) ** 2) + 1 for lag in TEMPO_LAGS])
     direction = embedding / (np.sqrt(np.mean(embedding**2)) + 1e-9)
     duration = np.log(min(len(vectors) / AMPLE_FRAMES, 1))

@@ -191,7 +191,7 @@ def _check_layout(found: Measurements, least_relief_db: float) -> None:
     if found.level_dbfs > SCRAMBLED_DBFS and found.tilt_db > SCRAMBLED_TILT_DB and found.relief_db < least_relief_db:
         raise Vox54Error(
             "the audio is noise near full scale, as when bytes are swapped or samples are not of 16 bits;"
-            " give a WAV file, or mono 16-bit little-endian samples"
+            " give a WAV file, or state the sample layout with --encoding"
         )
 
 
@@ -202,7 +202,9 @@ def _check_speed(factor: float, log_odds: float, limits: Limits) -> None:
             if factor < 1
             else "too fast, as when the stated rate is too high, or 8-bit samples are read as 16-bit ones"
         )
-        raise Vox54Error(f"the speech plays {fault}; give the true rate, and mono 16-bit samples or a WAV file")
+        raise Vox54Error(
+            f"the speech plays {fault}; give the true --rate, and the layout with --encoding and --channels"
+        )
 
 
 def _check_amplitudes(found: Measurements, limits: Limits) -> None:

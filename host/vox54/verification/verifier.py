@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vox54.audio import recordings
+from vox54.audio import finding, recordings
+from vox54.audio.finding import Source
 from vox54.audio.live import AnyAudio, Live, Pipe
-from vox54.base.arrays import SCORE_ONE, Array, Words
+from vox54.base.arrays import SCORE_ONE, Array, Words, checked_samples
 from vox54.base.errors import Vox54Error
 from vox54.core import native
 from vox54.core.digits import digits_of
@@ -107,13 +108,14 @@ def verify(
     If the speaker needs wideband audio, a rejection of telephone-band audio means nothing, and an error says so in its
     place. With `wideband_only`, such audio gets that error whatever it scores.
     """
-    audio = audio if isinstance(audio, Live) else recordings.find(audio)
+    audio = audio if isinstance(audio, Live) else finding.find(audio)
     verifier = Verifier(speaker, prompt)
     if isinstance(audio, Live):
         _listen_live(verifier, audio, speaker.system.recipe)
     else:
         verifier.listen(recordings.load(audio, to_rate=verifier.rate, rate=rate))
-    result = verifier.result()
+    if not (result := verifier.result()):
+        _note_assumed_layout(audio, rate)
     in_question = result.verdict == "reject" or (wideband_only and result)
     if in_question and needs_wideband(speaker) and _is_telephone_band(audio, rate):
         raise Vox54Error(
@@ -123,9 +125,16 @@ def verify(
     return result
 
 
-def _is_telephone_band(audio: AnyAudio, rate: int | None) -> bool:
+def _note_assumed_layout(audio: Live | Sequence[Source], rate: int | None) -> None:
+    if not isinstance(audio, Live):
+        recordings.note_assumed_layouts(audio, rate)
+    elif isinstance(audio, Pipe) and audio.heard.is_dump and not audio.is_stated:
+        recordings.note_assumed_layout(finding.name_of(audio.file), audio.rate)
+
+
+def _is_telephone_band(audio: Live | Sequence[Source], rate: int | None) -> bool:
     if isinstance(audio, Live):
-        return isinstance(audio, Pipe) and audio.rate <= TELEPHONE_RATE
+        return isinstance(audio, Pipe) and audio.heard.rate <= TELEPHONE_RATE
     return recordings.lowest_rate(audio, rate) <= TELEPHONE_RATE
 
 
@@ -139,8 +148,9 @@ class Verifier:
         if prompt is not None:
             self._session.start_prompt(digits_of(prompt), speaker.templates.words())
 
-    def listen(self, samples: Words) -> None:
-        """Takes the next chunk: a one-dimensional int16 array."""
+    def listen(self, samples: Array) -> None:
+        """Takes the next chunk: a one-dimensional array of int16, or of floats from -1 to 1."""
+        samples = checked_samples(samples)
         if self._prompted:
             self._ended = self._session.match_prompt(self._session.observe(samples))
         else:

@@ -6,7 +6,7 @@ import numpy as np
 
 from vox54.base.arrays import Array, Words
 from vox54.training.site_compensation import site_of
-from vox54.verification.embeddings import embed, neural_system
+from vox54.verification.embeddings import embedding_of, neural_system
 
 PART_FRAMES = 130  # of free speech; a longer part is more likely to span two turns
 FEWEST_PARTS, SMALLEST_SHARE = 3, 0.15  # that a second voice must have; of a phrase, one take is enough
@@ -24,7 +24,7 @@ def is_one_person(segments: Sequence[tuple[int, Words]], phrase: bool) -> bool:
     if len(parts) < max(2 * fewest, 3):
         return True
     recordings = np.array([recording for recording, _ in parts])
-    embeddings = np.array([embed(vectors) for _, vectors in parts])
+    embeddings = np.array([embedding_of(vectors) for _, vectors in parts])
     embeddings -= site_of(neural_system().background, embeddings)
     embeddings /= np.linalg.norm(embeddings, axis=1, keepdims=True) + 1e-9
 

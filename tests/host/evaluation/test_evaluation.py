@@ -30,9 +30,10 @@ def test_the_scores_file_holds_what_verify_gives(trials, tmp_path):
 
     evaluation.write_scores(tmp_path / "scores.csv")
     header, *rows = csv.reader((tmp_path / "scores.csv").read_text().splitlines())
-    assert (header, len(rows)) == (["speaker", "clip", "score", "verdict"], 14)
+    assert (header, len(rows)) == (["speaker", "clip", "score", "verdict", "trial"], 14)
     assert {row[0] for row in rows} == {f"'{HOSTILE}", "ljspeech"}
-    for speaker, clip, score, verdict in rows:
+    for speaker, clip, score, verdict, trial in rows:
+        assert trial == ("genuine" if f"/{speaker.removeprefix(chr(39))}/" in clip else "impostor")
         result = store.verify(speaker.removeprefix("'"), clip)
         assert (float(score) if score else None, verdict) == (result.score, result.verdict)
 

@@ -1,6 +1,5 @@
 """The server's side of one line: the reply to each message."""
 
-import logging
 import secrets
 import struct
 import time
@@ -18,6 +17,7 @@ from vox54.access.link.models import serialised, serialised_prompt
 from vox54.audio import recordings
 from vox54.base.arrays import SCORE_ONE, Words
 from vox54.base.errors import Vox54Error
+from vox54.base.notes import log
 from vox54.core import native
 from vox54.storage.access_tables import (
     COUNTS,
@@ -45,8 +45,6 @@ RANDOM_BYTES = 8
 PAUSE_SECONDS = 30  # between the messages of an attempt
 MOST_TAKES, LONGEST_TAKE = 200, 2**20  # the latter in bytes
 DENIED, WRONG_RECIPE = (Type.DENY, b"\0"), (Type.DENY, b"\1")
-
-log = logging.getLogger("vox54")
 
 
 @dataclass

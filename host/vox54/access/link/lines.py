@@ -1,11 +1,12 @@
 """What carries the bytes. Every failure is an OSError."""
 
+import re
 import socket
 from abc import ABC, abstractmethod
 
 import serial
 
-from vox54.base.errors import Vox54Error
+from vox54.base.errors import MALFORMED, Vox54Error
 
 DEFAULT_PORT = 5454
 DEFAULT_BAUD = 115200
@@ -67,9 +68,10 @@ class SerialPort(Line):
 
     def __init__(self, name: str, baud: int) -> None:
         try:
-            self._port = serial.serial_for_url(name, baud, timeout=POLL_SECONDS, write_timeout=SENDING_SECONDS)
-        except (ValueError, OverflowError) as error:
-            raise Vox54Error(f"cannot open {name}: {error}") from error
+            sending = None if name.lower().startswith("rfc2217://") else SENDING_SECONDS  # it keeps its own limit
+            self._port = serial.serial_for_url(name, baud, timeout=POLL_SECONDS, write_timeout=sending)
+        except (*MALFORMED, NotImplementedError, re.error) as error:  # pyserial lets these through for a bad URL
+            raise Vox54Error(f"cannot open {name}, which must be a device or a URL with HOST:PORT: {error}") from error
 
     def read(self) -> bytes:
         """What has come, or nothing."""

@@ -9,10 +9,11 @@ from functools import partial
 from typing import Self
 
 from vox54.access.clock import catch_up_store
-from vox54.access.link.conversation import Conversation, log
+from vox54.access.link.conversation import Conversation
 from vox54.access.link.frames import Deframer, framed
 from vox54.access.link.lines import DEFAULT_BAUD, POLL_SECONDS, Connection, Line, SerialPort, address_of
 from vox54.base.errors import Vox54Error
+from vox54.base.notes import log
 from vox54.storage.database import require_store, transaction
 from vox54.storage.people import People
 

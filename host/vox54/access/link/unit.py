@@ -15,10 +15,10 @@ from vox54.access.keys import count_up, read_key_file
 from vox54.access.link import native_door
 from vox54.access.link.lines import DEFAULT_BAUD, Connection, Line, SerialPort, address_of
 from vox54.access.link.models import Size, room_for
-from vox54.audio import recordings
+from vox54.audio import finding, recordings
+from vox54.audio.finding import Audio
 from vox54.audio.live import AnyAudio, Live
-from vox54.audio.recordings import Audio
-from vox54.base.arguments import PathLike
+from vox54.base.arguments import PathLike, path_of
 from vox54.base.arrays import Words
 from vox54.base.errors import Vox54Error
 from vox54.core import native
@@ -49,6 +49,7 @@ class Visit:
     outcome: str  # one of OUTCOMES
     opened: bool
     prompt: str | None = None  # the digits that were asked for
+    listened: bool = True  # it does not if the server denies the name itself
 
     def __bool__(self) -> bool:
         return self.opened
@@ -62,7 +63,7 @@ class Board:
         self.digits = ""
         self._line: Line | None = None
         self._outgoing, self._incoming, self._deadline = bytearray(), deque[int](), 0.0
-        self.opened = False
+        self.opened = self.listened = False
 
     def send(self, byte: int) -> None:
         """Queues a byte, which goes out when the unit next waits for an answer."""
@@ -92,7 +93,7 @@ class Board:
 
     def prompt(self) -> None:
         """Starts to listen."""
-        self._hops = self._listen(self.digits)
+        self._hops, self.listened = self._listen(self.digits), True
 
     def show(self, digits: list[int]) -> None:
         """Prints the digits that the person is to say."""
@@ -129,7 +130,8 @@ class Unit:
     ) -> None:
         if server and serial:
             raise Vox54Error("a unit has one line: give a server's address or a serial port, not both")
-        self._key_file, self._identity = Path(key_file), read_key_file(Path(key_file))
+        self._key_file = path_of("a key file", key_file)
+        self._identity = read_key_file(self._key_file)
         self._connect = partial(SerialPort, serial, baud) if serial else partial(Connection.to, address_of(server))
         self._system = System.named(recipe, phrase)
 
@@ -147,7 +149,9 @@ class Unit:
             board = stack.enter_context(closing(Board(self._connect, self._key_file, listen)))
             room = *self._room, TAKE_SECONDS * self._system.rate
             status = native_door.attempt(board, self._system.struct, self._identity.id, self._identity.key, room, name)
-        return Visit(name, OUTCOMES[status], board.opened, board.digits if len(board.digits) > 1 else None)
+        return Visit(
+            name, OUTCOMES[status], board.opened, board.digits if len(board.digits) > 1 else None, board.listened
+        )
 
     def _from_files(self, audio: Audio | Callable[[str], Audio], rate: int | None) -> Listen:
         if callable(audio):
@@ -159,7 +163,7 @@ class Unit:
         """Takes of a phrase are kept apart by a pause."""
         system, hop = self._system, self._system.recipe.analysis.hop
         pause = np.zeros(system.rate * system.recipe.phrase, np.int16)
-        clips = [recordings.read(source, system.rate, rate) for source in recordings.find(audio)]
+        clips = [recordings.read(source, system.rate, rate) for source in finding.find(audio)]
         samples = np.concatenate([part for clip in clips for part in (pause, clip)][1:])
         return (samples[start : start + hop] for start in range(0, len(samples), hop))
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from vox54.audio.recordings import Audio
+from vox54.audio.finding import Audio
 from vox54.base.arguments import PathLike
 from vox54.evaluation.studies.results import Study
 from vox54.evaluation.studies.runner import StudyRunner

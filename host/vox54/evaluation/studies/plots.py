@@ -7,16 +7,18 @@ import numpy as np
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
-from vox54.evaluation.report import render, svg
-from vox54.evaluation.studies.rows import Row
+from vox54.evaluation.report import draw_det, label_det_axes, render, svg
+from vox54.evaluation.results import Results
+from vox54.evaluation.studies.rows import Row, remarks
 
+CURVES = 10  # in one plot, which is as many as have colours of their own
 MEASURES = {
     "Equal error rate, %": ("equal_error_rate", "equal_error_interval"),
     "Top-1 identification, %": ("top1_identification", "top1_interval"),
 }
 
 
-def render_study(rows: Sequence[Row]) -> str:
+def render_study(rows: Sequence[Row], evaluations: Sequence[Results]) -> str:
     """The whole page.
 
     The last thing that varies lies along the plots' x axis. The first has a colour, and the rest a plot each.
@@ -27,7 +29,19 @@ def render_study(rows: Sequence[Row]) -> str:
         panels[", ".join(f"{name} {row.variant[name]}" for name in others[1:])].append(row)
     with rc_context({"text.parse_math": False}):
         figures = {title: svg(_plot(panel, along, others[0] if others else None)) for title, panel in panels.items()}
-    return render("study.html", rows=[row.cells() for row in rows], figures=figures)
+        names = [", ".join(f"{name} {row.variant[name]}" for name in (*others, along)) for row in rows]
+        curves = list(zip(names, evaluations, strict=True))
+        dets = [svg(_det_curves(curves[start : start + CURVES])) for start in range(0, len(curves), CURVES)]
+    return render("study.html", rows=[row.cells() for row in rows], figures=figures, dets=dets, remarks=remarks(rows))
+
+
+def _det_curves(named: Sequence[tuple[str, Results]]) -> Figure:
+    axes = (figure := Figure((10, 5), layout="constrained")).subplots()
+    lines = [draw_det(axes, evaluation.scores, evaluation.genuine) for _, evaluation in named]
+    label_det_axes(axes)
+    axes.set_aspect("equal")
+    figure.legend(lines, [name for name, _ in named], loc="outside right upper")
+    return figure
 
 
 def _plot(rows: Sequence[Row], along: str, coloured: str | None) -> Figure:

@@ -1,12 +1,11 @@
 """What a study found, and the files that it is written to."""
 
-import csv
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from vox54.base.arguments import PathLike
+from vox54.base.arguments import PathLike, path_of
 from vox54.base.parallel import each
+from vox54.evaluation.outputs import write_csv, write_text
 from vox54.evaluation.studies.rows import Row
 from vox54.evaluation.trials import Evaluation
 
@@ -28,9 +27,6 @@ class Study:
         """Writes study.csv, and study.html with the plots."""
         from vox54.evaluation.studies.plots import render_study
 
-        Path(folder).mkdir(parents=True, exist_ok=True)
-        Path(folder, "study.html").write_text(render_study(self.rows), encoding="utf-8")
-        with Path(folder, "study.csv").open("w", encoding="utf-8", newline="") as file:
-            writer = csv.DictWriter(file, list(self.rows[0].flat()))
-            writer.writeheader()
-            writer.writerows(row.flat() for row in self.rows)
+        (path := path_of("a folder", folder)).mkdir(parents=True, exist_ok=True)
+        write_text(path / "study.html", render_study(self.rows, self.evaluations))
+        write_csv(path / "study.csv", list(self.rows[0].flat()), (row.flat().values() for row in self.rows))

@@ -1,10 +1,11 @@
 """The row of a study's table for one variant, with confidence intervals."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from vox54.evaluation import metrics
 from vox54.evaluation.metrics import Interval
-from vox54.evaluation.trials import Evaluation, as_text
+from vox54.evaluation.trials import Evaluation
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,11 @@ class Row:
     top1_interval: Interval
     false_accept_rate: float
     miss_rate: float
+    cllr: float
+    no_speech_clips: int
+    clips: int
+    data: str
+    version: str
 
     @classmethod
     def of(cls, variant: dict[str, str], found: Evaluation, first: Evaluation) -> "Row":
@@ -37,6 +43,11 @@ class Row:
             metrics.interval(summary.top1_identification, top1, known.sum()),
             summary.false_accept_rate,
             summary.miss_rate,
+            summary.cllr,
+            summary.no_speech_clips,
+            summary.clips,
+            summary.data,
+            summary.version,
         )
 
     def cells(self) -> dict[str, str]:
@@ -47,17 +58,30 @@ class Row:
             "top-1": in_percent(self.top1_identification, self.top1_interval),
             "false accepts": f"{100 * self.false_accept_rate:.1f}",
             "misses": f"{100 * self.miss_rate:.1f}",
+            "Cllr": f"{self.cllr:.3f}",
+            "no-speech": f"{self.no_speech_clips} of {self.clips}",
         }
 
     def flat(self) -> dict[str, object]:
         """Each cell as a number, with two for an interval, for a spreadsheet."""
-        cells: dict[str, object] = {name: as_text(label) for name, label in self.variant.items()}
+        cells: dict[str, object] = dict(self.variant)
         for name, value in list(vars(self).items())[1:]:
             if name.endswith("_interval"):
                 cells |= zip((name.replace("interval", end) for end in ("low", "high")), value or ("", ""), strict=True)
             else:
                 cells[name] = value
         return cells
+
+
+def remarks(rows: Sequence[Row]) -> list[str]:
+    """The sentences that go with a table of these rows."""
+    silent = "A no-speech clip has too little speech for a verdict, and is a miss at every threshold."
+    sources = f"Made by vox54 {rows[0].version}, from " + ", and ".join(dict.fromkeys(row.data for row in rows))
+    return [
+        "Rates are in percent, with 95 % intervals.",
+        *[silent] * any(row.no_speech_clips for row in rows),
+        f"{sources}.",
+    ]
 
 
 def in_percent(rate: float | None, interval: Interval | None, sign: str = "") -> str:

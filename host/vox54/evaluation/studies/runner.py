@@ -10,12 +10,13 @@ from pathlib import Path
 
 import numpy as np
 
-from vox54.audio import recordings
-from vox54.audio.recordings import Audio
+from vox54.audio import finding, recordings
+from vox54.audio.finding import Audio
 from vox54.base.arguments import PathLike
 from vox54.base.arrays import WORD_MAX, Arrays, Words, to_words
 from vox54.base.errors import Vox54Error
 from vox54.base.parallel import progress
+from vox54.evaluation.outputs import described
 from vox54.evaluation.studies.results import Study
 from vox54.evaluation.studies.variants import Variant
 from vox54.evaluation.trials import Evaluation, people_in, require_trials, run_trials
@@ -110,7 +111,10 @@ class _FrontEndCache:
                 system, names, lambda name: self.heard(tuple(claimed[name]), conditions.enroll_seconds)
             )
         heard = conditions.test_seconds, variant.noise, conditions.snr_db
-        return run_trials(self.enrolled[key], tested, lambda clip: self.vectors(clip, *heard))
+        data = described(
+            enroll=variant.enroll, test=variant.test, **({"noise": variant.noise} if variant.noise else {})
+        )
+        return run_trials(self.enrolled[key], tested, lambda clip: self.vectors(clip, *heard), data)
 
     def _heard(self, clips: Sequence[Path], seconds: float | None) -> list[Heard]:
         heard, left = [], None if seconds is None else round(seconds * self.rate)
@@ -124,6 +128,6 @@ class _FrontEndCache:
         samples = self.runner.read(clip, self.rate)[: None if seconds is None else round(seconds * self.rate)]
         if noise is not None and snr_db is not None:
             if not (sound := self.runner.read(noise, self.rate)).any():
-                raise Vox54Error(f"the noise {recordings.describe(noise)} is silent")
+                raise Vox54Error(f"the noise {finding.describe(noise)} is silent")
             samples = with_noise(samples, sound, snr_db)
         return self.front_end.vectors(samples)

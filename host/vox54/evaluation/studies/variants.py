@@ -2,15 +2,15 @@
 
 import math
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, fields
 from itertools import product
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from vox54.audio import recordings
-from vox54.audio.recordings import Audio
-from vox54.base.arguments import PathLike, require_range
+from vox54.audio import finding, recordings
+from vox54.audio.finding import Audio
+from vox54.base.arguments import PathLike, listed, require_range
 from vox54.base.errors import Vox54Error
 from vox54.recipes.files import DEFAULT, require_key
 from vox54.recipes.recipe import Recipe
@@ -63,6 +63,10 @@ def variants_of(
     noise: Audio | None = None,
 ) -> list[Variant]:
     """Every combination of the arguments, which `study` describes. The last key of `vary` changes fastest."""
+    if not isinstance(vary, Mapping) or not all(
+        isinstance(k, str) and isinstance(v, Collection) for k, v in vary.items()
+    ):
+        raise Vox54Error(f"vary must give a list of values for each key, unlike {vary!r}")
     keys = [key for joined in vary for key in joined.split("/")]
     for key in keys:
         require_key(key, [*known_settings(), *CONDITIONS])
@@ -75,7 +79,7 @@ def variants_of(
         "recipe": _listed(recipes),
         "enroll": _listed(enroll),
         "test": _listed(test),
-        "noise": [None] if noise is None else recordings.find(noise),
+        "noise": [None] if noise is None else finding.find(noise),
         **vary,
     }
     require_range("the number of combinations", math.prod(map(len, axes.values())), 1, MOST_VARIANTS)
@@ -88,7 +92,7 @@ def variants_of(
 
 
 def _listed(paths: Paths) -> list[str]:
-    return [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    return [os.fspath(path) for path in listed("each of recipes, enroll and test", paths)]
 
 
 def _variant(choice: dict[str, Any], shown: Sequence[str], phrase: bool) -> Variant:
