@@ -16,6 +16,7 @@ door: .venv/has-vox54
 	PATH="$(BIN):$$PATH" demo/door.sh build/door
 
 test: .venv/has-test
+	"$(BIN)/python" -m compileall -q host tools tests/support # or PYTHONDONTWRITEBYTECODE would slow every command
 	OPENBLAS_NUM_THREADS=1 $(KEEP_FREED) "$(BIN)/pytest" -n auto --dist worksteal
 
 lint: .venv/has-lint

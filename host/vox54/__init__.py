@@ -17,12 +17,10 @@ from vox54.evaluation.feature_files import Features, features
 from vox54.frontend.mfcc import mfcc
 from vox54.storage.access_tables import Attempt
 from vox54.storage.database import Entry
-from vox54.storage.people import Calibration, Enrolment
 from vox54.storage.transfers import Import
 from vox54.store import Store
 from vox54.training.codebooks import Clustering, distortion, lbg
 from vox54.verification.identification import Identification
-from vox54.verification.validation import Quality
 from vox54.verification.verifier import Result, Verifier
 
 if TYPE_CHECKING:
@@ -35,16 +33,22 @@ if TYPE_CHECKING:
     from vox54.evaluation.studies import study
     from vox54.evaluation.studies.results import Study
     from vox54.evaluation.trials import Evaluation, evaluate
+    from vox54.storage.calibrating import Calibration
+    from vox54.storage.enrolling import Enrolment
     from vox54.targets.codebook_header import write_codebook
     from vox54.targets.export import export_recorder
     from vox54.targets.measuring import profile, run_program
     from vox54.targets.results import EmulatedProfile, Profile, Run, Simulation
     from vox54.verification.background import build_background
     from vox54.verification.embeddings import embed
+    from vox54.verification.validation import Quality
 
 # These load on first use, so that `vox54 verify` does not wait for them.
 _LAZY = {
     "build_background": "verification.background",
+    "Calibration": "storage.calibrating",
+    "Enrolment": "storage.enrolling",
+    "Quality": "verification.validation",
     "Check": "evaluation.checking",
     "check": "evaluation.checking",
     "Evaluation": "evaluation.trials",

@@ -49,7 +49,7 @@ class Store(AccessControl, Transfers):
 
         names = listed("speakers", speakers)
         with transaction(self.path) as database:
-            database.require_people("export a --recorder, " if target else "")
+            database.require_people("" if target is None else "export a --recorder, ")
             revoked = database.access.revoked()
             wanted = dict.fromkeys(map(canonical, names)) or [n for n in database.names() if n not in revoked]
             if not wanted:
@@ -104,4 +104,4 @@ class Store(AccessControl, Transfers):
         def load(codec_rate: int) -> Words:
             return recordings.load(audio, to_rate=codec_rate, rate=rate)
 
-        return chip.simulate(speaker, load, program, cycle_limit)
+        return chip.simulate(speaker, load, None if program is None else path_of("a program", program), cycle_limit)

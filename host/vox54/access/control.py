@@ -29,7 +29,7 @@ from vox54.storage.access_tables import (
 )
 from vox54.storage.database import Database, require_store, transaction
 from vox54.storage.people import People
-from vox54.verification.digits import ask_for
+from vox54.verification.listening import ask_for
 from vox54.verification.verifier import needs_wideband, verify
 
 __all__ = ["INVITATION_SECONDS", "AccessControl", "Invited", "Levels", "Prompt"]

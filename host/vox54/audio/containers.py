@@ -4,7 +4,8 @@ libsndfile takes the formats that it reads whole and exactly, since it is the qu
 FFmpeg misreads big-endian WAV. FFmpeg takes everything else.
 """
 
-from collections.abc import Iterator
+import io
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain
 from types import SimpleNamespace
@@ -13,7 +14,9 @@ from typing import IO, TYPE_CHECKING
 import soundfile
 
 from vox54.audio.layout import Blocks
+from vox54.base.arrays import Array
 from vox54.base.errors import Vox54Error
+from vox54.base.notes import log
 
 if TYPE_CHECKING:
     from av import AudioFrame
@@ -24,12 +27,13 @@ NO_LENGTH = 0, 2**63 - 1  # in a header, as a recorder leaves it when it is cut 
 
 # libsndfile cuts an MP3 of variable rate short, and takes the floats of Wave64 for integers.
 LEFT_TO_FFMPEG = "MP3", "W64"
+MOST_UNREAD = 0.25  # the share of a file that may follow its audio, as tags do
 MOST_DAMAGE = 0.1  # the share of packets that may fail to decode
 
 # FFmpeg may open these and no others. The rest include playlists, which name other files, and formats that would claim
-# any noise. Those of the second list have no mark at their start, so a dump can pass for one.
+# any noise. Only those that are MARKED at their start are safe to look for in what may be a dump.
 MARKED = "wav,w64,aiff,au,caf,flac,ogg,matroska,mov,asf,avi,flv,nistsphere,amr,wv,ape,tta,voc,ircam,mp3"
-UNMARKED = "aac,ac3,eac3,mpeg,mpegts"
+FORMATS = f"{MARKED},aac,ac3,eac3,mpeg,mpegts"
 PROBED_BYTES = 16384
 _PROMPTLY = {"formatprobesize": str(PROBED_BYTES), "probesize": "4096", "analyzeduration": "1"}
 
@@ -56,12 +60,20 @@ def opened_by_libsndfile(file: IO[bytes]) -> soundfile.SoundFile | None:
     return None
 
 
-def read_container(file: IO[bytes], most_seconds: int) -> Blocks:
-    """The blocks of a file that can seek. One that lasts over `most_seconds` is refused."""
+def read_container(file: IO[bytes], name: str, most_seconds: int) -> Blocks:
+    """The blocks of a file that can seek. One that lasts over `most_seconds` is refused. `name` is for a note."""
     if (sound := opened_by_libsndfile(file)) is None:
         file.seek(0)
-        yield from read_with_ffmpeg(file, most_seconds)
-        return
+        is_in_order = (yield from read_with_ffmpeg(file, most_seconds)) == "wav"  # a video may end with its pictures
+    else:
+        yield from _read_with_libsndfile(sound, most_seconds)
+        is_in_order = True
+    read, size = file.tell(), file.seek(0, io.SEEK_END)
+    if is_in_order and size - read > max(PROBED_BYTES, MOST_UNREAD * size):
+        log.warning("%s goes on past the end that its header gives, and the rest was not heard", name)
+
+
+def _read_with_libsndfile(sound: soundfile.SoundFile, most_seconds: int) -> Blocks:
     try:
         with sound:
             require_duration(sound.frames / sound.samplerate, most_seconds)
@@ -72,7 +84,7 @@ def read_container(file: IO[bytes], most_seconds: int) -> Blocks:
 
 
 @contextmanager
-def _opened_by_ffmpeg(file: IO[bytes], formats: str = f"{MARKED},{UNMARKED}") -> Iterator["InputContainer"]:
+def _opened_by_ffmpeg(file: IO[bytes], formats: str = FORMATS) -> Iterator["InputContainer"]:
     """It is not shown the file's name, by which it would guess, and may open nothing else."""
     import av  # slow to load
 
@@ -83,12 +95,12 @@ def _opened_by_ffmpeg(file: IO[bytes], formats: str = f"{MARKED},{UNMARKED}") ->
         yield container
 
 
-def container_of(stream: IO[bytes], maybe_dump: bool) -> str | None:
-    """FFmpeg's name for the container that a stream starts with. It is empty for one that FFmpeg cannot open."""
+def container_of(stream: IO[bytes], formats: str) -> str | None:
+    """FFmpeg's name for the one of these `formats` that a stream has, if any. It is empty if FFmpeg cannot open it."""
     import av
 
     try:
-        with _opened_by_ffmpeg(stream, MARKED if maybe_dump else f"{MARKED},{UNMARKED}") as container:
+        with _opened_by_ffmpeg(stream, formats) as container:
             return container.format.name
     except (av.error.InvalidDataError, av.error.ArgumentError, av.error.EOFError):
         return None
@@ -96,8 +108,8 @@ def container_of(stream: IO[bytes], maybe_dump: bool) -> str | None:
         return ""
 
 
-def read_with_ffmpeg(file: IO[bytes], most_seconds: int) -> Blocks:
-    """The blocks of the first audio track. Those of a stream come as soon as they are decoded."""
+def read_with_ffmpeg(file: IO[bytes], most_seconds: int) -> Generator[tuple[int, Array], None, str]:
+    """Yields the blocks of the first audio track, as soon as they come from a stream. Returns the container's name."""
     import av
 
     try:
@@ -107,6 +119,7 @@ def read_with_ffmpeg(file: IO[bytes], most_seconds: int) -> Blocks:
             if file.seekable():
                 require_duration((container.duration or 0) / av.time_base, most_seconds)
             yield from _as_floats(_frames(container), BLOCK if file.seekable() else None)
+            return container.format.name
     except (av.error.InvalidDataError, av.error.ArgumentError, av.error.EOFError) as error:
         raise Vox54Error(
             "it is damaged, or in no known audio format; if it has no header, give --rate and --encoding"

@@ -63,5 +63,7 @@ def decoded(origin: Origin, name: str, rate: int | None, layout: Layout, most_se
         with origin.open("rb") if isinstance(origin, Path) else io.BytesIO(origin.content) as file:
             if is_dump(origin, rate, layout):
                 yield from _from_dump(file, name, checked_rate(rate), layout, most_seconds)
+            elif suffix in MPEG:
+                yield from read_with_ffmpeg(file, most_seconds)
             else:
-                yield from (read_with_ffmpeg if suffix in MPEG else read_container)(file, most_seconds)
+                yield from read_container(file, name, most_seconds)

@@ -31,7 +31,7 @@ class Piped:
 
     def is_dump(self, rate: int | None) -> bool:
         """Whether it has no header. Without a rate it is never taken for one, so that its error says why."""
-        return rate is not None and containers.container_of(_Rewound(io.BytesIO(self.content)).as_file(), True) is None
+        return rate is not None and _container_of(_Rewound(io.BytesIO(self.content)), containers.MARKED) is None
 
 
 class _Rewound(io.RawIOBase):
@@ -59,7 +59,7 @@ class _Rewound(io.RawIOBase):
 def read_stream(file: IO[bytes], name: str, rate: int | None, layout: Layout, most_seconds: int) -> tuple[Blocks, bool]:
     """Its blocks as they come, and whether it is a dump. A container that must be seen whole is read to its end."""
     stream = _Rewound(file)
-    container = containers.container_of(stream.as_file(), maybe_dump=rate is not None)
+    container = _container_of(stream, containers.FORMATS if rate is None else containers.MARKED)
     stream.rewind()
     if container is None:
         if rate is None:
@@ -67,7 +67,13 @@ def read_stream(file: IO[bytes], name: str, rate: int | None, layout: Layout, mo
         return layout.read(stream.as_file(), name, checked_rate(rate), rate // READS_A_SECOND), True
     if container in STREAMED and not (container == "wav" and _is_big_endian(stream.kept.getvalue())):
         return containers.read_with_ffmpeg(stream.as_file(), most_seconds), False
-    return containers.read_container(io.BytesIO(Piped.of(stream.as_file(), name).content), most_seconds), False
+    return containers.read_container(io.BytesIO(Piped.of(stream.as_file(), name).content), name, most_seconds), False
+
+
+def _container_of(stream: _Rewound, formats: str) -> str | None:
+    """FFmpeg skips a chunk of a CAF header only where it can seek."""
+    found = containers.container_of(stream.as_file(), formats)
+    return containers.container_of(io.BytesIO(stream.kept.getvalue()), "caf") if found is None else found
 
 
 def _is_big_endian(head: bytes) -> bool:

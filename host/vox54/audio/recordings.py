@@ -1,8 +1,10 @@
 """Reads recordings as mono int16 samples at a recipe's rate."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain, islice
+from functools import partial
+from itertools import chain
 
 import numpy as np
 import soxr
@@ -21,6 +23,7 @@ from vox54.recipes.analysis import Analysis
 MAX_SECONDS, MAX_STREAMED_SECONDS = 2 * 3600, 24 * 3600
 CHOOSING_SECONDS = 30  # of speech, by which a channel is chosen
 KEPT_BLOCKS = 128
+FAINT, RAISED_TO = 1 / 256, 1 / 4  # peaks; the first is full scale for 24 bits at the bottom of 32
 
 
 @contextmanager
@@ -54,7 +57,26 @@ def _opened(source: Source, rate: int | None, most_seconds: int) -> tuple[int, i
     return checked(decoded(origin, describe(source), rate, layout, most_seconds), most_seconds)
 
 
-def _resampled(source: Source, to_rate: int, rate: int | None, most_seconds: int) -> Iterator[Array]:
+class _Level:
+    """Finds the gain that takes a recording to int16. It is 1 unless that would clip it, or lose its last bits."""
+
+    def __init__(self) -> None:
+        self._peak, self._has_finer_steps = 0.0, False
+
+    def note(self, original: Array, resampled: Array) -> Array:
+        """Takes in a block as it was decoded and as it will be heard, and returns the latter."""
+        self._peak = max(self._peak, float(np.abs(resampled).max(initial=0)))
+        if self._peak < FAINT and not self._has_finer_steps:
+            self._has_finer_steps = bool((original * 32768 % 1).any())
+        return resampled
+
+    def words(self, block: Array) -> Words:
+        """A block as int16, once all have been noted."""
+        faint = 0 < self._peak < FAINT and self._has_finer_steps
+        return to_words(block * np.float32(32768 / (self._peak / RAISED_TO if faint else max(self._peak, 1))))
+
+
+def _resampled(source: Source, to_rate: int, rate: int | None, most_seconds: int, level: _Level) -> Iterator[Array]:
     """Only the channel that is heard is kept. If it has to be found, the start is decoded twice."""
     (own_rate, count, blocks), channel = _opened(source, rate, most_seconds), unwrapped(source)[1].channel
     if channel is None and count > 1:
@@ -64,34 +86,24 @@ def _resampled(source: Source, to_rate: int, rate: int | None, most_seconds: int
         index = stated_channel(channel or 1, count)
     resampler = soxr.ResampleStream(own_rate, to_rate, 1)
     for samples in (np.ascontiguousarray(block[:, index]) for block in blocks):
-        yield samples if own_rate == to_rate else resampler.resample_chunk(samples)
-    yield resampler.resample_chunk(np.zeros(0, np.float32), last=True)
-
-
-def _to_words(blocks: Iterable[Array]) -> Callable[[Array], Words]:
-    """Scales down what would clip."""
-    peak = max(np.abs(block).max(initial=np.float32(1)) for block in blocks)
-    return lambda block: to_words(block * np.float32(32768 / peak))
+        yield level.note(samples, samples if own_rate == to_rate else resampler.resample_chunk(samples))
+    yield level.note(nothing := np.zeros(0, np.float32), resampler.resample_chunk(nothing, last=True))
 
 
 def read(source: Source, to_rate: int, rate: int | None = None) -> Words:
     """One recording, as mono int16 at `to_rate` Hz. `rate` is that of an array or a file with no header."""
     with naming(describe(source)):
-        blocks = list(_resampled(source, to_rate, rate, MAX_SECONDS))
-    convert = _to_words(blocks)
-    return np.concatenate([convert(blocks.pop()) for _ in range(len(blocks))][::-1])  # which frees the floats early
+        blocks = list(_resampled(source, to_rate, rate, MAX_SECONDS, level := _Level()))
+    return np.concatenate([level.words(blocks.pop()) for _ in range(len(blocks))][::-1])  # which frees the floats early
 
 
 def stream(audio: Audio, to_rate: int, rate: int | None = None) -> Iterator[Words]:
     """The samples of `load`, a block at a time, in little memory. What is too long to keep is decoded twice."""
     for source in find(audio):
         with naming(describe(source)):
-            blocks = _resampled(source, to_rate, rate, MAX_STREAMED_SECONDS)
-            kept = list(islice(blocks, KEPT_BLOCKS + 1))
-            convert = _to_words(chain(kept, blocks))
-            yield from map(
-                convert, _resampled(source, to_rate, rate, MAX_STREAMED_SECONDS) if len(kept) > KEPT_BLOCKS else kept
-            )
+            decode = partial(_resampled, source, to_rate, rate, MAX_STREAMED_SECONDS, level := _Level())
+            kept = deque(decode(), KEPT_BLOCKS + 1)
+            yield from map(level.words, decode() if len(kept) > KEPT_BLOCKS else kept)
 
 
 def lowest_rate(sources: Sequence[Source], rate: int | None) -> int:

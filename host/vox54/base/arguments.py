@@ -21,6 +21,13 @@ def path_of(name: str, value: PathLike) -> Path:
     return Path(value)
 
 
+def text_of(name: str, value: str) -> str:
+    """The value, once it is known to be text."""
+    if not isinstance(value, str):
+        raise Vox54Error(f"{name} must be text, not {reprlib.repr(value)}")
+    return value
+
+
 def listed(name: str, value: Item | Iterable[Item]) -> list[Item]:
     """One name or path, or several, as a list."""
     items = [value] if isinstance(value, str | os.PathLike) or not isinstance(value, Iterable) else list(value)

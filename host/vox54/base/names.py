@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection
 
+from vox54.base.arguments import text_of
 from vox54.base.errors import Vox54Error
 
 MAX_NAME = 120  # characters; as UTF-8 they fit the 509 bytes of a C89 string
@@ -34,9 +35,11 @@ _HOMOGLYPHS = str.maketrans(
 
 def canonical(name: str) -> str:
     """A name as it is looked up. Accents are composed, because systems differ in how they type them."""
-    if not isinstance(name, str):
-        raise Vox54Error(f"a name must be text, not {name!r}")
-    if not name.strip() or len(name) > MAX_NAME or any(unicodedata.category(c) in ("Cc", "Cs") for c in name):
+    if (
+        not text_of("a name", name).strip()
+        or len(name) > MAX_NAME
+        or any(unicodedata.category(c) in ("Cc", "Cs") for c in name)
+    ):
         raise Vox54Error(f"a name needs 1 to {MAX_NAME} characters and no control codes, unlike {name[:MAX_NAME]!r}")
     return unicodedata.normalize("NFC", name)
 

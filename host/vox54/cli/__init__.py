@@ -1,5 +1,6 @@
 """The command line: a thin layer over the Python API."""
 
+import gc
 import io
 import sys
 import traceback
@@ -66,6 +67,7 @@ def main() -> None:
     """The entry point of the `vox54` command."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no error
+    gc.freeze()  # all that was imported stays, so no collection need search it, least of all the one at exit
     try:
         sys.exit(run())
     except Exception:  # a fault of ours; Python's own status for it, 1, would read as a rejection

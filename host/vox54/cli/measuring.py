@@ -1,5 +1,6 @@
 """The commands that work on recordings alone, with no store."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ import vox54
 from vox54.cli.common import (
     RECIPE_HELP,
     STATUS,
+    Command,
     OutputFile,
     recorded,
     show,
@@ -33,7 +35,7 @@ PROMPTED = {
 }
 
 
-def with_report(help_text: str) -> Any:
+def with_report(help_text: str) -> Callable[[Command], Command]:
     """The option --report, for an HTML page."""
     return click.option("--report", metavar="HTML", type=OutputFile(".html", ".htm"), help=help_text)
 

@@ -28,8 +28,7 @@ from vox54.cli.common import (
     with_store,
 )
 from vox54.recipes.files import DEFAULT
-from vox54.verification.enrolment import NEEDED_TAKES
-from vox54.verification.listening import ADVISED_SECONDS, ADVISED_TAKES
+from vox54.verification.listening import ADVISED_SECONDS, ADVISED_TAKES, NEEDED_TAKES
 
 
 def _fraction(text: str) -> float:

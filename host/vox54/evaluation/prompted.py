@@ -19,9 +19,9 @@ from vox54.core import native
 from vox54.core.digits import DIGITS, PROMPT_DIGITS, digits_of
 from vox54.evaluation.trials import people_in
 from vox54.recipes.files import DEFAULT
-from vox54.systems.system import System
+from vox54.systems.system import System, require_digits
 from vox54.verification.counts import NEEDED_COUNTS
-from vox54.verification.digits import enrol_digits, require_digits
+from vox54.verification.digits import enrol_digits
 from vox54.verification.groups import Group, require_capacity
 from vox54.verification.speakers import Enrolled, Speaker
 from vox54.verification.verifier import Result, prompted_result

@@ -38,13 +38,13 @@ def render_stages(
     """The whole page. `ideal` and `snrs` have each stage's float reference, and its SNR in dB against that."""
     analysis = fixed.analysis
     seconds, loudest = len(fixed.emphasised) / analysis.rate, int(np.square(ideal["frames"]).sum(1).argmax())
-    pairs = {name: (fixed.real(name), ideal[name]) for name in ideal}
+    pairs = {name: np.array([fixed.real(name), ideal[name]]) for name in ideal}
     figures = {
-        "emphasised": _lines(*pairs["emphasised"], seconds, "Seconds"),
-        "frames": _lines(*(frames[loudest] for frames in pairs["frames"]), analysis.frame, "Samples"),
-        "spectrum": _pictures(*(10 * np.log10(p + 1e-9) for p in pairs["spectrum"]), seconds, analysis.rate / 2, "Hz"),
-        "mel": _pictures(*(logs * DB_PER_NEPER for logs in pairs["mel"]), seconds, analysis.bands, "Band"),
-        "cepstra": _pictures(*pairs["cepstra"], seconds, analysis.cepstra, "Cepstrum", energies=False),
+        "emphasised": _lines(pairs["emphasised"], seconds, "Seconds"),
+        "frames": _lines(pairs["frames"][:, loudest], analysis.frame, "Samples"),
+        "spectrum": _pictures(10 * np.log10(pairs["spectrum"] + 1e-9), seconds, analysis.rate / 2, "Hz"),
+        "mel": _pictures(pairs["mel"] * DB_PER_NEPER, seconds, analysis.bands, "Band"),
+        "cepstra": _pictures(pairs["cepstra"], seconds, analysis.cepstra, "Cepstrum", energies=False),
         "voiced": _voiced(fixed, seconds),
     }
     sections = [{"name": n, "note": NOTES[n], "snr_db": snrs.get(n), "figure": svg(f)} for n, f in figures.items()]
@@ -59,7 +59,8 @@ def _row() -> tuple[Figure, Sequence[Axes]]:
     return figure, row
 
 
-def _lines(fixed: Array, ideal: Array, length: float, label: str) -> Figure:
+def _lines(pair: Array, length: float, label: str) -> Figure:
+    fixed, ideal = pair
     (figure, row), step = _row(), -(-len(fixed) // DRAWN_SAMPLES)
     for axes, values, colour in zip(row, (fixed, ideal, fixed - ideal), (GENUINE, GENUINE, IMPOSTOR), strict=True):
         axes.plot(np.arange(0, len(values), step) * length / len(values), values[::step], color=colour, linewidth=0.6)
@@ -67,9 +68,9 @@ def _lines(fixed: Array, ideal: Array, length: float, label: str) -> Figure:
     return figure
 
 
-def _pictures(fixed: Array, ideal: Array, seconds: float, top: float, label: str, energies: bool = True) -> Figure:
-    (figure, row), step = _row(), -(-len(fixed) // DRAWN_FRAMES)
-    fixed, ideal = fixed[::step].T, ideal[::step].T
+def _pictures(pair: Array, seconds: float, top: float, label: str, energies: bool = True) -> Figure:
+    (figure, row), step = _row(), -(-pair.shape[1] // DRAWN_FRAMES)
+    fixed, ideal = pair[:, ::step].mT
     reach = np.quantile(np.abs(ideal), 0.99) or 1
     style = ("magma", ideal.max() - RANGE_DB, ideal.max()) if energies else ("RdBu_r", -reach, reach)
     error = np.maximum(fixed, style[1]) - np.maximum(ideal, style[1]) if energies else fixed - ideal

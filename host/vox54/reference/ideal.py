@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-import scipy
 
 from vox54.base.arrays import Array
 from vox54.core.layers import FEATURE_LIMIT, Layer
@@ -40,9 +39,11 @@ def mel(analysis: Analysis, power: Array) -> Array:
 
 def mask(logs: Array) -> Array:
     """Turns down each band of natural logs (frames, bands + 1) that is not well above its past."""
+    from scipy.signal import lfilter  # slow to load
+
     bands, share = logs[:, :-1], 2.0**-C.MASK_MEMORY_SHIFT
     clear, most = (log_q10 / 1024 * np.log(2) for log_q10 in (C.MASK_CLEAR_Q10, C.MASK_MOST_Q10))
-    past = scipy.signal.lfilter([0, share], [1, share - 1], bands - bands[:1], axis=0) + bands[:1]
+    past = lfilter([0, share], [1, share - 1], bands - bands[:1], axis=0) + bands[:1]
     return np.c_[bands - np.clip((clear + past - bands) * C.MASK_SLOPE_Q3 / 8, 0, most), logs[:, -1]]
 
 

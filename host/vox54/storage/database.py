@@ -19,9 +19,8 @@ from vox54.storage.conversion import convert
 from vox54.storage.formats import FORMAT
 from vox54.storage.prompt_tables import PromptTables
 from vox54.storage.system_tables import SystemTables
-from vox54.systems.system import System
+from vox54.systems.system import System, require_digits
 from vox54.thresholds.calibration import ImpostorDistribution
-from vox54.verification.digits import require_digits
 from vox54.verification.groups import COHORT_SIZE, Group, require_capacity
 from vox54.verification.speakers import Enrolled, Speaker
 

@@ -1,10 +1,12 @@
 """Changes to the people of a store. Each is worked out in memory, outside any lock, and then committed briefly."""
 
+import shlex
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
 from vox54.base.arrays import Arrays
+from vox54.base.errors import Vox54Error
 from vox54.storage.conversion import convert
 from vox54.storage.database import Database, transaction
 from vox54.systems.system import System
@@ -72,6 +74,18 @@ class Revision:
         if group not in self._outdated:
             group.calibrate(name)
 
+    def place(self, person: Enrolled, allowed: Sequence[str] = ()) -> tuple[list[str], list[str]]:
+        """Puts a person in place of any with their name. Returns whom they sound like, and who else was changed by it.
+
+        They are refused if they sound like anyone who is not `allowed`.
+        """
+        name, system = person.speaker.name, person.speaker.system
+        self.take_out(name, system)
+        [alike] = self.group(system).owners_of([person.kept])
+        _refuse_same_voice(name, [other for other in alike if other not in allowed])
+        self.add(person)
+        return alike, [other for other in self.update() if other != name]
+
     def remove(self, name: str) -> None:
         """Erases a person, and their level."""
         self.take_out(name)
@@ -123,3 +137,12 @@ class Revision:
                 database.replace_site_voices(self._site_voices)
             database.end_revision(self.false_accepts, self.site_excess)
         return True
+
+
+def _refuse_same_voice(name: str, owners: Sequence[str]) -> None:
+    if owners:
+        options = " ".join(f"--sounds-like {shlex.quote(owner)}" for owner in owners)
+        raise Vox54Error(
+            f"the voice given for {name!r} is already enrolled as {' and '.join(map(repr, owners))}; use that name or"
+            f" remove it, or if this is another person, add {options}"
+        )

@@ -72,7 +72,7 @@ class SystemTables:
         return System(recipe_from(chosen.recipe.settings() | {"phrase": True}, chosen.recipe.name), chosen.background)
 
     def _named(self, recipe: PathLike, phrase: bool, own: int | None = None) -> System:
-        if recipe in BUILT_IN:
+        if isinstance(recipe, str) and recipe in BUILT_IN:
             settings = read_recipe(recipe, {"phrase": True} if phrase else {}).settings()
             stored = [n for (n,) in self._run("SELECT fingerprint FROM systems WHERE name = ?", [recipe]).fetchall()]
             for fingerprint in [n for n in (own, *self.in_use(), *stored) if n is not None and n in stored]:

@@ -15,7 +15,7 @@ from vox54.base.names import canonical
 from vox54.storage.connection import connect
 from vox54.storage.conversion import convert
 from vox54.storage.database import Database, Entry, require_store, transaction
-from vox54.storage.people import People, placed
+from vox54.storage.people import People
 from vox54.storage.revision import Revision, revise
 from vox54.systems import kept_speech
 from vox54.verification.speakers import Enrolled
@@ -46,7 +46,7 @@ class Transfers(People):
         with transaction(self.path) as database:
             person = _whole(database.person(name))
         with self._draft(file, replace) as draft:
-            revise(draft, lambda _: None, lambda revision: placed(revision, person, ()))
+            revise(draft, lambda _: None, lambda revision: revision.place(person))
 
     def import_person(
         self,
@@ -78,7 +78,7 @@ class Transfers(People):
 
         def plan(revision: Revision) -> Import:
             allowed = list(map(canonical, listed("sounds_like", sounds_like)))
-            alike, moved = placed(revision, person._replace(speaker=speaker), allowed)
+            alike, moved = revision.place(person._replace(speaker=speaker), allowed)
             stored = revision.group(speaker.system).people[speaker.name].speaker
             return Import(**vars(Entry.of(stored)), moved=moved, sounds_like=alike)
 

@@ -12,11 +12,13 @@ from vox54.core.layers import is_layer
 from vox54.core.structs import Struct
 from vox54.frontend.front_end import FrontEnd
 from vox54.matchers import matcher_named
+from vox54.matchers.base import DigitFusion
 from vox54.recipes.recipe import Recipe, settings_of
 from vox54.systems.recipes import read_recipe
 
 LARGEST_MODEL_FRAMES = 512  # enough for the largest codebook, and as many as `dtw` can keep
 TELEPHONE_RATE = 8000  # Hz
+FRAMES_A_SECOND = range(80, 126)  # the constants of prompted digits count frames
 MARGINS = {False: "margins", True: "phrase_margins"}  # a background's arrays that shape thresholds, and no model
 
 
@@ -103,6 +105,18 @@ class System:
             and (not projection or is_layer(projection, width, width))
             and (not shared or self.matcher.suits_recipe(shared))
         )
+
+
+def require_digits(system: System) -> DigitFusion:
+    """Refuses a system that cannot take digits, and otherwise returns its matcher's `digit_fusion`."""
+    recipe, fusion = system.recipe, system.matcher.digit_fusion
+    if not fusion or recipe.phrase:
+        kind = "a phrase" if fusion else f"the recipe {recipe.name}"
+        raise Vox54Error(f"digits do not go with {kind}; give --recipe vq or --recipe neural, and no --phrase")
+    if recipe.analysis.cepstra < native.CONSTANTS.PROMPT_CEPSTRA or recipe.frames(1) not in FRAMES_A_SECOND:
+        least = native.CONSTANTS.PROMPT_CEPSTRA
+        raise Vox54Error(f"digits need a recipe with {least} cepstra or more, and a hop of about 10 ms")
+    return fusion
 
 
 def needs_background(recipe: Recipe) -> bool:

@@ -20,7 +20,7 @@ DEFAULT = "c5416"
 
 def target_named(name: str) -> "Target":
     """The chip that `--target` calls `name`. An unknown name raises a Vox54Error that lists the known ones."""
-    if name not in _MODULES:
+    if not isinstance(name, str) or name not in _MODULES:
         raise Vox54Error(f"the target must be {' or '.join(NAMES)}, not {name!r}")
     return import_module(f"{__name__}.{_MODULES[name]}").TARGETS[name]
 

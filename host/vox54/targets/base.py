@@ -29,7 +29,7 @@ class Options(NamedTuple):
         """Refuses a choice that does not suit the system, or the chip of that name."""
         if self.codec_rate is not None:
             require_codec_rate(self.codec_rate, system.rate)
-        if self.ccs is not None and self.ccs not in CCS_RELEASES:
+        if self.ccs is not None and not (isinstance(self.ccs, str) and self.ccs in CCS_RELEASES):
             raise Vox54Error(f"the release of Code Composer must be {' or '.join(CCS_RELEASES)}, not {self.ccs!r}")
         if self.ccs is not None and target not in C54X:
             raise Vox54Error(f"a release of Code Composer is only for --target {' or '.join(C54X)}")

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from vox54.access.link.models import room_for
-from vox54.base.arguments import PathLike
+from vox54.base.arguments import PathLike, path_of
 from vox54.base.errors import Vox54Error
 from vox54.base.templates import Templates
 from vox54.core import native
@@ -43,7 +43,7 @@ def export_recorder(
 ) -> None:
     """Writes a chip's project with no speakers, to record the first people through the board's microphone."""
     system = System.named(recipe)
-    _export(Path(folder), system, [], _project(target, system, {}, Options(assembly, codec_rate, ccs)))
+    _export(path_of("a folder", folder), system, [], _project(target, system, {}, Options(assembly, codec_rate, ccs)))
 
 
 def _project(

@@ -2,7 +2,7 @@
 
 from typing import Literal, overload
 
-from vox54.base.arguments import PathLike
+from vox54.base.arguments import PathLike, path_of
 from vox54.recipes.files import DEFAULT
 from vox54.systems.system import System
 from vox54.targets import DEFAULT as DEFAULT_TARGET
@@ -39,4 +39,4 @@ def profile(
 
 def run_program(program: PathLike, *, target: str = DEFAULT_TARGET, cycle_limit: int | None = None) -> Run:
     """Runs a linked program on the simulated chip, from its entry point until it exits or halts."""
-    return simulated_target(target).run_program(program, cycle_limit)
+    return simulated_target(target).run_program(path_of("a program", program), cycle_limit)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
@@ -106,5 +107,5 @@ def _posterior(prior: ImpostorDistribution, impostors: Sequence[Array]) -> Impos
 
 def require_rate(false_accepts: float) -> None:
     """Refuses a false-accept rate, as a fraction, that thresholds cannot aim at."""
-    if not 1e-6 <= false_accepts <= 0.2:
-        raise Vox54Error(f"the false-accept rate must be from 0.000001 to 0.2 (0.01 is 1 %), not {false_accepts:g}")
+    if not (isinstance(false_accepts, Real) and 1e-6 <= float(false_accepts) <= 0.2):
+        raise Vox54Error(f"the false-accept rate must be from 0.000001 to 0.2 (0.01 is 1 %), not {false_accepts}")

@@ -2,12 +2,11 @@
 
 import json
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
 from vox54.audio.finding import Audio
-from vox54.base.arguments import PathLike
+from vox54.base.arguments import PathLike, path_of
 from vox54.base.arrays import Array, Arrays, pad_to_even, to_words
 from vox54.base.errors import Vox54Error
 from vox54.core.layers import Layer
@@ -39,7 +38,7 @@ def build_background(
     settings = read_recipe(recipe)
     if not needs_background(settings):
         raise Vox54Error(f"recipe {settings.name} uses no background")
-    if Path(output).suffix != ".npz" or not Path(output).parent.is_dir():
+    if (output := path_of("the output", output)).suffix != ".npz" or not output.parent.is_dir():
         raise Vox54Error(f"the output must be a .npz file in a folder that exists, unlike {output}")
     corpus = Corpus.read(speech, settings.analysis.rate, rooms, noises, rate)
     np.savez_compressed(output, allow_pickle=False, **learn_background(settings, corpus))

@@ -1,6 +1,5 @@
 """Enrols a person on their own ten digits. docs/design/digits.md explains the method."""
 
-import sys
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -10,31 +9,19 @@ import numpy as np
 
 from vox54.audio.live import Live
 from vox54.base.arrays import SCORE_ONE, Words, to_words
-from vox54.base.errors import NotEnoughSpeechError, Vox54Error
+from vox54.base.errors import NotEnoughSpeechError
 from vox54.core.digits import DIGITS
 from vox54.core.native import CONSTANTS as C
-from vox54.matchers.base import DigitFusion
-from vox54.systems.system import System
+from vox54.systems.system import System, require_digits
 from vox54.thresholds.calibration import ImpostorDistribution
 from vox54.verification.counts import NEEDED_COUNTS, holds_one_word, read_counts
 from vox54.verification.enrolment import require_speech, trained
+from vox54.verification.listening import ask_for
 from vox54.verification.speakers import Enrolled, without_threshold
 
 NEEDED_SECONDS = 5  # of speech, which three quick counts have
 PENALTY_SHARE = 0.3  # of the duration penalty, since five digits hold as many sounds when they are said quickly
 TRIES = 3  # at each digit, when a person is led through them
-FRAMES_A_SECOND = range(80, 126)  # the constants count frames
-
-
-def require_digits(system: System) -> DigitFusion:
-    """Refuses a system that cannot take digits, and otherwise returns its matcher's `digit_fusion`."""
-    recipe, fusion = system.recipe, system.matcher.digit_fusion
-    if not fusion or recipe.phrase:
-        kind = "a phrase" if fusion else f"the recipe {recipe.name}"
-        raise Vox54Error(f"digits do not go with {kind}; give --recipe vq or --recipe neural, and no --phrase")
-    if recipe.analysis.cepstra < C.PROMPT_CEPSTRA or recipe.frames(1) not in FRAMES_A_SECOND:
-        raise Vox54Error(f"digits need a recipe with {C.PROMPT_CEPSTRA} cepstra or more, and a hop of about 10 ms")
-    return fusion
 
 
 def enrol_digits(
@@ -79,11 +66,6 @@ def lead(system: System) -> Generator[int, Words, list[Words]]:
             raise NotEnoughSpeechError(f"heard no whole word for the digit {digit}; say each as soon as it is shown")
         takes.append(take)
     return [np.concatenate(takes[first : first + len(DIGITS)]) for first in range(0, len(takes), len(DIGITS))]
-
-
-def ask_for(digits: Sequence[int] | str) -> None:
-    """Tells the person at this PC what to say."""
-    print("Say", *digits, file=sys.stderr, flush=True)
 
 
 def record_counts(source: Live, system: System) -> list[Words]:

@@ -19,10 +19,10 @@ from vox54.thresholds.prior import measured_prior
 from vox54.thresholds.probes import Probes, probes_of
 from vox54.thresholds.site import Site
 from vox54.thresholds.site_estimation import estimate_site
+from vox54.verification.listening import NEEDED_TAKES
 from vox54.verification.speakers import Enrolled, Speaker, without_threshold
 from vox54.verification.validation import validate_copy
 
-NEEDED_TAKES = 2  # of a phrase
 LONGEST_PHRASE = 5  # seconds of speech
 KEPT_SEGMENTS = 12  # of each person
 
@@ -38,6 +38,11 @@ def hear(system: System, source: Source, rate: int | None = None) -> Heard:
     """Reads one recording. `rate`, in Hz, is that of an array or of a file with no header."""
     samples = recordings.read(source, system.rate, rate)
     return Heard(samples, system.front_end.segments(samples))
+
+
+def left_out(sources: Sequence[Source], found: Sequence[Segments]) -> list[str]:
+    """The recordings in which no segment was found."""
+    return [finding.describe(source) for source, segments in zip(sources, found, strict=True) if not segments]
 
 
 def enrol(

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import compress, islice
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,8 +19,10 @@ from vox54.thresholds.calibration import ImpostorDistribution
 from vox54.thresholds.probes import Probes
 from vox54.thresholds.same_voice import LEAST_STDS, Baseline
 from vox54.thresholds.site import Site
-from vox54.verification.enrolment import Heard, enrol, with_model
 from vox54.verification.speakers import Enrolled, Speaker
+
+if TYPE_CHECKING:  # the module loads on first use, so that `vox54 verify` does not wait for it
+    from vox54.verification.enrolment import Heard
 
 MAX_PEOPLE = 10_000
 COHORT_SIZE = 40  # the first people enrolled stand in for impostors; more add little, and cost time quadratically
@@ -74,6 +77,8 @@ class Group:
         """Trains and calibrates everyone as needed. Returns the names whose thresholds or models changed."""
         if not self.system.matcher.joint_limit:
             return self.calibrate()
+        from vox54.verification.enrolment import with_model
+
         require_capacity(self.system, len(self.people))
         people = self._with_intact_speech(self.people.values())
         speech = [kept_speech.segments_in(person.kept) for person in people]
@@ -186,8 +191,10 @@ def _in_stds(speaker: Speaker, voices: Sequence[Array]) -> Array:
     return (np.array([scores.sum() / len(scores) for scores in voices]) - speaker.prior.mean) / speaker.prior.std
 
 
-def enrol_all(system: System, names: Sequence[str], heard_of: Callable[[str], Sequence[Heard]]) -> list[Speaker]:
+def enrol_all(system: System, names: Sequence[str], heard_of: Callable[[str], Sequence["Heard"]]) -> list[Speaker]:
     """The named people, as they would be in a new store in which they had enrolled in this order."""
+    from vox54.verification.enrolment import enrol
+
     require_capacity(system, len(names))
     group = Group(system, each(lambda name: enrol(name, system, heard_of(name)), names, "Enrolling"))
     group.update()

@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import islice
 
@@ -15,6 +15,7 @@ from vox54.frontend.front_end import FrontEnd, Segments
 from vox54.recipes.recipe import Recipe
 
 ADVISED_SECONDS, ADVISED_TAKES = 40, 5  # to enrol on, of free speech or of a phrase
+NEEDED_TAKES = 2  # of a phrase
 ATTEMPT_SECONDS, ENROLMENT_SECONDS = 10, 180  # of audio, after which listening stops anyway
 
 
@@ -34,6 +35,11 @@ def meter(wanted: float) -> Iterator[Callable[[Words, float], None]]:
             bar.update(min(seconds, wanted) - bar.n)
 
         yield show
+
+
+def ask_for(digits: Sequence[int] | str) -> None:
+    """Tells the person at this PC what to say."""
+    print("Say", *digits, file=sys.stderr, flush=True)
 
 
 def ample_to_enrol(recipe: Recipe, segments: Segments) -> bool:

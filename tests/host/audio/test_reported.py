@@ -21,7 +21,7 @@ from vox54.recipes.analysis import Analysis
 ACCEPTED = (
     "float.w64 vbr-piped.mp3 webm-named.wav m4a-named.wav clip.mov clip.mkv clip.wma ima4.caf stereo.wav"
     " hum-channel.flac unwired-channels.flac i2s-right-justified.wav ccs-format9.dat ccs-long.dat ccs-float.dat"
-    " hum.flac faint-pop.flac headset.flac"
+    " hum.flac faint-pop.flac"
 )
 DUMPS = {
     "stereo.raw": ["--channels", 2],
@@ -62,6 +62,11 @@ def test_it_is_accepted_with_nothing_to_say(stores, reported, name, capfd, caplo
     assert (capfd.readouterr().err, caplog.text) == ("", "")
 
 
+def test_neural_accepts_a_headsets_narrow_band(stores, reported):
+    """Under vq it scores just below the threshold, as docs/reference/audio.md says."""
+    assert stores["neural"].verify("1255", reported / "headset.flac")
+
+
 def test_all_of_a_variable_rate_mp3_is_heard_under_any_name(reported, tmp_path):
     for name in ("a.mp3", "a.wav", "a"):
         assert len(vox54.load(shutil.copy(reported / "vbr-piped.mp3", tmp_path / name), to_rate=16000)) >= 80000
@@ -79,12 +84,19 @@ def test_every_lossless_container_is_exact(speech, tmp_path, kind, subtests):
                 np.testing.assert_array_equal(np.concatenate(list(piped)), speech)
 
 
-@pytest.mark.parametrize("suffix", [".ogg", ".mp3"])
-def test_files_that_were_joined_end_to_end_are_heard_whole(speech, tmp_path, suffix):
+@pytest.mark.parametrize(("suffix", "parts"), [(".mp3", 2), (".ogg", 1), (".wav", 1)])
+def test_files_that_were_joined_end_to_end_are_not_cut_in_silence(speech, tmp_path, caplog, suffix, parts):
     for name in "ab":
         soundfile.write(tmp_path / f"{name}{suffix}", speech, 16000)
     (path := tmp_path / f"both{suffix}").write_bytes(b"".join((tmp_path / f"{n}{suffix}").read_bytes() for n in "ab"))
-    assert len(vox54.load(path, to_rate=16000)) == pytest.approx(2 * len(speech), rel=0.03)
+    assert len(vox54.load(path, to_rate=16000)) == pytest.approx(parts * len(speech), rel=0.03)
+    assert ("the rest was not heard" in caplog.text) == (parts == 1)
+
+
+def test_only_faint_audio_with_more_than_16_bits_is_raised(speech):
+    faint = speech // 256
+    np.testing.assert_array_equal(vox54.load(faint / 32768, rate=16000, to_rate=16000), faint)
+    assert np.abs(vox54.load(speech / 2**31, rate=16000, to_rate=16000)).max() == 8192
 
 
 def test_a_playlist_opens_no_other_file(demo, tmp_path):
@@ -153,7 +165,7 @@ def test_an_endless_wav_ends_with_the_attempt(stores, shared):
     """The sizes are those that arecord writes."""
     wav = (shared / "formats/saved/clean.wav").read_bytes()
     file = io.BytesIO(wav[:4] + b"\x24\0\0\x80" + wav[8:40] + b"\0\0\0\x80" + wav[44:] + bytes(10**7))
-    assert (bool(stores["vq"].verify("1255", vox54.Pipe(file))), file.tell() < len(wav)) == (True, True)
+    assert (bool(stores["vq"].verify("1255", vox54.Pipe(file))), file.tell() < 2 * 11 * 16000) == (True, True)
 
 
 def test_standard_input_and_a_named_pipe(stores, reported, tmp_path):

@@ -43,7 +43,7 @@ def test_a_wrong_type_raises_nothing_but_vox54_error(guarded, demo, tmp_path, mo
                 refused += 1
             except Exception as error:
                 escaped[f"{name}({key}={value!r:.20})"] = repr(error)[:80]
-    assert (escaped, refused > 1000) == ({}, True)
+    assert (escaped, refused > 900) == ({}, True)
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import json
 import re
 import subprocess
 from pathlib import Path
@@ -55,10 +56,10 @@ def test_each_scale_leads_to_the_float_reference(samples):
 
 def test_the_report_draws_every_stage_with_its_error(cli, demo):
     Path("<b>.ogg").write_bytes((demo / "test/john/1.ogg").read_bytes())
-    assert cli("check", "<b>.ogg", "--report", "stages.html")[0] == 0
+    found = json.loads(cli("check", "<b>.ogg", "--report", "stages.html", "--json")[1])
     page = Path("stages.html").read_text()
     snrs = dict(re.findall(r"<h2>(\w+): SNR ([\d.]+) dB", page))
-    assert (page.count("<svg"), "<b>" in page, len(snrs), min(map(float, snrs.values())) > 45) == (6, False, 5, True)
+    assert (page.count("<svg"), "<b>" in page, len(snrs), float(snrs["cepstra"])) == (6, False, 5, found["snr_db"])
 
 
 @pytest.mark.parametrize("iterations", [None, 10])

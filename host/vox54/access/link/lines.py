@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 
 import serial
 
+from vox54.base.arguments import text_of
 from vox54.base.errors import MALFORMED, Vox54Error
 
 DEFAULT_PORT = 5454
@@ -88,7 +89,9 @@ class SerialPort(Line):
 
 def address_of(text: str) -> tuple[str, int]:
     """The host and port of HOST, HOST:PORT or :PORT. The host is loopback unless it is given."""
-    host, _, port = text.partition(":")
+    host, _, port = text_of("an address", text).partition(":")
+    if not host.isprintable():
+        raise Vox54Error(f"an address is HOST or HOST:PORT, not {text!r}")
     if port and not (port.isascii() and port.isdigit() and len(port) < 6 and int(port) < 2**16):
         raise Vox54Error(f"an address is HOST or HOST:PORT, with a port up to 65535, not {text!r}")
     return host or "127.0.0.1", int(port or DEFAULT_PORT)

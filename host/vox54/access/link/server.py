@@ -12,6 +12,7 @@ from vox54.access.clock import catch_up_store
 from vox54.access.link.conversation import Conversation
 from vox54.access.link.frames import Deframer, framed
 from vox54.access.link.lines import DEFAULT_BAUD, POLL_SECONDS, Connection, Line, SerialPort, address_of
+from vox54.base.arguments import listed
 from vox54.base.errors import Vox54Error
 from vox54.base.notes import log
 from vox54.storage.database import require_store, transaction
@@ -28,7 +29,10 @@ class Server:
     """Answers units from when it is made until it is closed, on TCP and on any serial ports."""
 
     def __init__(self, store: People, listen: str = "", serial: Sequence[str] = (), baud: int = DEFAULT_BAUD) -> None:
+        if not isinstance(store, People):
+            raise Vox54Error(f"a server needs a Store, not {store!r}")
         require_store(store.path)
+        serial = listed("the serial ports", serial)
         with transaction(store.path, write=True):
             self._store, self._closing, self._threads = store, threading.Event(), list[threading.Thread]()
         with ExitStack() as unless_all_open:

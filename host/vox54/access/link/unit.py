@@ -18,14 +18,13 @@ from vox54.access.link.models import Size, room_for
 from vox54.audio import finding, recordings
 from vox54.audio.finding import Audio
 from vox54.audio.live import AnyAudio, Live
-from vox54.base.arguments import PathLike, path_of
+from vox54.base.arguments import PathLike, path_of, text_of
 from vox54.base.arrays import Words
 from vox54.base.errors import Vox54Error
 from vox54.core import native
 from vox54.recipes.files import DEFAULT
 from vox54.systems.system import System
-from vox54.verification.digits import ask_for
-from vox54.verification.listening import meter
+from vox54.verification.listening import ask_for, meter
 
 WAIT_SECONDS = native.CONSTANTS.WAIT_SECONDS
 TAKE_SECONDS = 5
@@ -128,6 +127,7 @@ class Unit:
         recipe: PathLike = DEFAULT,
         phrase: bool = False,
     ) -> None:
+        server, serial = text_of("an address", server), None if serial is None else text_of("a serial port", serial)
         if server and serial:
             raise Vox54Error("a unit has one line: give a server's address or a serial port, not both")
         self._key_file = path_of("a key file", key_file)
