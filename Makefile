@@ -46,6 +46,10 @@ card: .venv/has-vox54
 bench: .venv/has-bench
 	"$(BIN)/python" -m tools.benchmarks $(PARTS)
 
+everyday: .venv/has-vox54
+	"$(BIN)/python" -m compileall -q host
+	"$(BIN)/python" -m tools.benchmarks.everyday
+
 link: .venv/has-vox54
 	"$(BIN)/python" -m tools.benchmarks.link
 
@@ -90,4 +94,4 @@ images: binutils
 	"$(BIN)/pip" install --quiet --editable ".[$*]"
 	touch $@
 
-.PHONY: demo door test lint error-rates hard-sites findings digits card compatibility bench link c54x arm background margins fusion cohort neural binutils images
+.PHONY: demo door test lint error-rates hard-sites findings digits card compatibility bench everyday link c54x arm background margins fusion cohort neural binutils images

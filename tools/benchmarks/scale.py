@@ -20,7 +20,7 @@ from vox54.base.arrays import Words
 # A child's peak memory starts at its parent's, so a small parent stands between.
 MEASURE = """import resource, subprocess, sys, time
 start = time.perf_counter()
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL)
+assert subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode in (0, 1)
 print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
@@ -38,6 +38,9 @@ def grow(store: vox54.Store, people: int) -> None:
         _, _, *rest = file.execute("SELECT * FROM speakers").fetchone()
         copies = ([None, f"copy {n}", *rest] for n in range(len(store.speakers()), people))
         file.executemany(f"INSERT INTO speakers VALUES ({', '.join('?' * (len(rest) + 2))})", copies)
+        file.execute(
+            "INSERT OR IGNORE INTO kept SELECT speakers.name, site, speech FROM speakers, (SELECT * FROM kept LIMIT 1)"
+        )
 
 
 def scale(speech: Words, folder: Path) -> Figures:

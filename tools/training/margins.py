@@ -39,7 +39,6 @@ from vox54.thresholds.site_estimation import Estimate, estimate_site
 from vox54.thresholds.terms import Terms, measure
 from vox54.training.corpus import Corpus
 from vox54.verification.background import learn_background
-from vox54.verification.enrolment import NEEDED_TAKES
 from vox54.verification.listening import NEEDED_TAKES
 from vox54.verification.validation import validate, validate_copy
 
