@@ -10,11 +10,14 @@ from vox54.base.errors import Vox54Error
 from vox54.frontend.front_end import Segments
 from vox54.matchers.base import LinearMatcher, SpeakerModel
 from vox54.systems import kept_speech
-from vox54.thresholds.calibration import DEFAULT_FALSE_ACCEPTS, ImpostorDistribution, quantile, threshold
+from vox54.thresholds.calibration import DEFAULT_FALSE_ACCEPTS, ImpostorDistribution, threshold
 from vox54.thresholds.site import Site, cohort_at
 from vox54.thresholds.terms import attempts_of, scores_on
 from vox54.verification.enrolment import KEPT_SEGMENTS, Heard, require_speech, segments_of, site_and_speech, with_model
 from vox54.verification.speakers import Enrolled, Speaker
+
+# In the cohort's standard deviations. Among the background's readers in noisy rooms, about 1 % of other people pass it.
+LEAST_LEAD = 2
 
 
 def require_addable(speaker: Speaker) -> None:
@@ -79,7 +82,7 @@ def _require_own_voice(speaker: Speaker, segments: Segments, site: Site) -> None
     """Another microphone lowers every score, so the recordings are held against the cohort at their own site."""
     [cohort] = _cohort_on(speaker, [speaker.parameters], site, segments)
     lead = (scores_on(speaker.system, speaker.parameters, segments).mean() - cohort.mean) / cohort.std
-    if not lead > quantile(DEFAULT_FALSE_ACCEPTS):
+    if not lead > LEAST_LEAD:
         raise Vox54Error(
             f"the recordings do not sound enough like {speaker.name!r} to be added;"
             " if they are that person's, enrol them on all their recordings with --replace"
