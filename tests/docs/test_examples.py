@@ -1,13 +1,15 @@
 """The examples in Python, C and TOML run."""
 
+import re
 import shutil
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import vox54
-from tests.docs.pages import MANUAL, blocks
+from tests.docs.pages import MANUAL, blocks, text_of
 from tests.support.compiling import CC, output_of
 from vox54.recipes.files import DATA
 
@@ -18,7 +20,7 @@ MAIN = "int main(void) { return is_speaker(0); }\n"
 
 
 def pages_with(language):
-    found = [page for page in MANUAL if blocks(page, language)]
+    found = [page for page in MANUAL if blocks(page, language) and "/guide/" not in page]  # see test_walk_throughs
     assert found
     return found
 
@@ -26,6 +28,19 @@ def pages_with(language):
 @pytest.mark.parametrize("page", pages_with("python"))
 def test_python(page, clone):
     exec(compile("\n".join(blocks(page, "python")), page, "exec"), {})
+
+
+@pytest.mark.parametrize("library", ["librosa", "python_speech_features"])
+def test_the_settings_for_another_library_agree_as_the_page_says(shared, library):
+    page = "docs/reference/python.md"
+    [code] = [block for block in blocks(page, "python") if "def by_" in block]
+    exec(code, functions := {})
+    snrs = []
+    for clip in sorted(shared.glob("speech/lossless/*.flac")):
+        ours, theirs = vox54.mfcc(samples := vox54.load(clip)) / 512, functions[f"by_{library}"](samples)
+        snrs.append(10 * np.log10(np.sum(theirs**2) / np.sum((ours - theirs) ** 2)))
+    stated = int(re.search(rf"\| {library} \| (\d+) \|", text_of(page))[1])
+    assert (len(snrs), stated <= min(snrs) < stated + 2) == (44, True), min(snrs)
 
 
 @pytest.mark.parametrize("page", pages_with("c"))

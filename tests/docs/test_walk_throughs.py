@@ -1,6 +1,7 @@
 """Every command in the README's walk-through and in the guide runs, and prints what the page shows.
 
 In a `console` block a command follows `$ `, and may end in `# exits with N`. A line of `...` stands for any lines.
+A `python` block is run, and a `c` block is saved under the name in its first comment.
 """
 
 import re
@@ -10,7 +11,7 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
-from tests.docs.pages import FENCED, blocks, pages, text_of
+from tests.docs.pages import FENCED, pages, text_of
 from vox54.targets.cortex_m.profiling import TOOLS
 
 GUIDE = pages("docs/guide/*.md")
@@ -22,7 +23,13 @@ TIME = re.compile(r"\d{4}-\d\d-\d\dT[\d:+]+")
 
 def steps(page):
     """Each command, with its exit status and the lines that the page shows."""
-    for block in blocks(page, "console"):
+    for language, block in FENCED.findall(text_of(page)):
+        if language == "python":
+            yield f"python - <<'END'\n{block}END\n", 0, ["..."]
+        if language == "c":
+            yield f"cat > {block.split()[1]} <<'END'\n{block}END\n", 0, []
+        if language != "console":
+            continue
         before, *found = re.split(r"^\$ ", block, flags=re.MULTILINE)
         assert not before, f"{page} shows output with no command"
         for line, *shown in map(str.splitlines, found):
@@ -82,7 +89,7 @@ def test_a_page_does_what_it_shows(page, clone, needs):
 
 @pytest.mark.parametrize("page", GUIDE)
 def test_the_guide_has_no_block_that_is_not_run(page):
-    assert {language for language, _ in FENCED.findall(text_of(page))} == {"console"}
+    assert {language for language, _ in FENCED.findall(text_of(page))} <= {"console", "python", "c"}
 
 
 def test_the_readme_leaves_out_only_its_installation():

@@ -253,8 +253,8 @@ class Database:
 
     def rename(self, old: str, new: str) -> None:
         """Moves all that is kept of a person to a name that is free. The log keeps the old one."""
-        for name in (old, new):
-            self.access.interrupt(name)
+        self.access.interrupt(old)
+        self.access.forget(new)
         self.prompts.drop_open(old)
         for table in (*_MODEL_TABLES, "people", "prompts", "exported"):
             self._run(f"UPDATE OR REPLACE {table} SET name = ? WHERE name = ?", [new, old])
