@@ -8,6 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import vox54
+from tests.support.memos import memoise
 from tests.support.readers import link_real_people, write_demo_voices
 from tools.assets.assemble import TOOLS, link
 from tools.sets import ROOT, SHARED, SPEECH
@@ -29,6 +30,13 @@ def pytest_unconfigure(config):
         for reason, count in Counter(report.longrepr[2] for report in skipped).most_common():
             reporter.write_line(f"{count:6} for want of {reason.removeprefix('Skipped: it needs ')}")
         reporter.write_line("`.ci/run` installs the tools on Debian and runs every test. It needs the corpora too.")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _memos():
+    with pytest.MonkeyPatch.context() as patch:
+        memoise(patch)
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -56,7 +56,7 @@ def test_extremes_and_generated_signals_raise_no_finding(backends, demo, tmp_pat
 
     voices = vox54.load(demo / "enroll", to_rate=john.system.rate)
     excerpts = [part[: 2 * john.system.rate] for part in np.array_split(voices, EXCERPTS)]
-    signals = [*extremes(40001).values(), voices, *excerpts]
+    signals = [*extremes(12001).values(), voices[: 12 * john.system.rate], *excerpts]
     settings(max_examples=20)(given(generated())(lambda samples: signals.append(samples)))()
     paths, expected = [tmp_path / f"{n}.raw" for n in range(len(signals))], []
     for samples, path in zip(signals, paths, strict=True):

@@ -15,7 +15,7 @@ from vox54.storage.database import require_store, transaction
 
 Moment: TypeAlias = str | date  # or a datetime
 
-ENTRIES_AT_ONCE = 5000
+ENTRIES_AT_ONCE = 1000
 
 
 class Filters(TypedDict, total=False):

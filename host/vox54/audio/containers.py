@@ -5,7 +5,7 @@ FFmpeg misreads big-endian WAV. FFmpeg takes everything else.
 """
 
 import io
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain
 from types import SimpleNamespace
@@ -14,7 +14,6 @@ from typing import IO, TYPE_CHECKING
 import soundfile
 
 from vox54.audio.layout import Blocks
-from vox54.base.arrays import Array
 from vox54.base.errors import Vox54Error
 from vox54.base.notes import log
 
@@ -64,12 +63,11 @@ def read_container(file: IO[bytes], name: str, most_seconds: int) -> Blocks:
     """The blocks of a file that can seek. One that lasts over `most_seconds` is refused. `name` is for a note."""
     if (sound := opened_by_libsndfile(file)) is None:
         file.seek(0)
-        is_in_order = (yield from read_with_ffmpeg(file, most_seconds)) == "wav"  # a video may end with its pictures
-    else:
-        yield from _read_with_libsndfile(sound, most_seconds)
-        is_in_order = True
+        yield from read_with_ffmpeg(file, most_seconds)
+        return
+    yield from _read_with_libsndfile(sound, most_seconds)
     read, size = file.tell(), file.seek(0, io.SEEK_END)
-    if is_in_order and size - read > max(PROBED_BYTES, MOST_UNREAD * size):
+    if size - read > max(PROBED_BYTES, MOST_UNREAD * size):
         log.warning("%s goes on past the end that its header gives, and the rest was not heard", name)
 
 
@@ -108,8 +106,8 @@ def container_of(stream: IO[bytes], formats: str) -> str | None:
         return ""
 
 
-def read_with_ffmpeg(file: IO[bytes], most_seconds: int) -> Generator[tuple[int, Array], None, str]:
-    """Yields the blocks of the first audio track, as soon as they come from a stream. Returns the container's name."""
+def read_with_ffmpeg(file: IO[bytes], most_seconds: int) -> Blocks:
+    """The blocks of the first audio track. Those of a stream come as soon as they are decoded."""
     import av
 
     try:
@@ -119,7 +117,6 @@ def read_with_ffmpeg(file: IO[bytes], most_seconds: int) -> Generator[tuple[int,
             if file.seekable():
                 require_duration((container.duration or 0) / av.time_base, most_seconds)
             yield from _as_floats(_frames(container), BLOCK if file.seekable() else None)
-            return container.format.name
     except (av.error.InvalidDataError, av.error.ArgumentError, av.error.EOFError) as error:
         raise Vox54Error(
             "it is damaged, or in no known audio format; if it has no header, give --rate and --encoding"

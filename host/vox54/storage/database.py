@@ -234,9 +234,7 @@ class Database:
     def require_vacancy(self, name: str, system: System, replace: bool) -> None:
         """Refuses, before any audio is read, an enrolment that could not be stored."""
         if self.has(new_name(name, self.names())) and not replace:
-            raise Vox54Error(
-                f"{name!r} is already enrolled; give --replace to enrol them again, or --add to add recordings"
-            )
+            raise Vox54Error(f"{name!r} is already enrolled; add --replace to enrol them again, or use --add")
         query = "SELECT count(*) FROM speakers WHERE system = ? AND name != ?"
         [(others,)] = self._run(query, [system.fingerprint, name])
         require_capacity(system, others + 1)

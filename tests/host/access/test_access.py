@@ -93,7 +93,7 @@ def test_the_commands(cli, store, demo, tmp_path):
         ("grant john --level -1", "a level must be a whole number from 0"),
         ("access lab john x.wav --db absent.db", "there is no store at"),
         ("access lab john", "give AUDIO"),
-        ("verify john -", "needs --rate"),
+        ("verify john -", "if it is raw samples, give --rate"),
         ("key issue back --resource roof", "not a resource"),
         ("key issue front --resource lab", "has a key already"),
         ("key issue back --resource lab -o voices.db", "cannot write voices.db"),
@@ -105,7 +105,8 @@ def test_the_commands(cli, store, demo, tmp_path):
         ("export -o out --unit front", "needs --target"),
     ],
 )
-def test_bad_input_gets_one_line_and_changes_nothing(cli, guarded, line, message):
+def test_bad_input_gets_one_line_and_changes_nothing(cli, guarded, monkeypatch, line, message):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(bytes(99999))))
     before = guarded.levels()
     status, _, error = cli(*line.split())
     assert (status, error.count("\n"), message in error, guarded.levels()) == (2, 1, True, before)

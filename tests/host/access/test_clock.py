@@ -11,7 +11,7 @@ import pytest
 import vox54
 from tests.support.doors import Door
 from vox54.access.link import server
-from vox54.audio import recordings
+from vox54.audio import finding
 from vox54.systems.system import System
 
 MINUTE, YEAR = 60, 365 * 86400
@@ -56,8 +56,8 @@ def test_an_invitation_ends_with_any_change_to_its_name(guarded, claim, demo, na
 
 def test_an_invitation_that_is_withdrawn_while_the_model_is_trained_enrols_nobody(guarded, claim, monkeypatch):
     guarded.invite("new", "front")
-    find = recordings.find
-    monkeypatch.setattr(recordings, "find", lambda audio: guarded.withdraw("new") and find(audio))
+    find = finding.find
+    monkeypatch.setattr(finding, "find", lambda audio: guarded.withdraw("new") and find(audio))
     assert (claim("new"), list(guarded.levels().people)) == ("denied", ["john", "ljspeech"])
 
 

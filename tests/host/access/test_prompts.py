@@ -107,7 +107,7 @@ def test_the_log_tells_voice_from_words_and_the_door_does_not(cli, counted, say,
     for clip in ("words.raw", demo / "test/cori/1.ogg"):
         while sum(a != b for a, b in zip(cli("prompt", "lab", "john")[1], "40729", strict=False)) < 3:
             counted.unlock("john")
-        outputs.append(cli("access", "lab", "john", clip, "--rate", 12000))
+        outputs.append(cli("access", "lab", "john", clip, "--rate", 12000, "--encoding", "s16le"))
     assert outputs == [(1, "denied: the speech does not match\n", "")] * 2
     assert [reason for reason in reasons(counted) if reason != "dropped"] == ["wrong-words", "wrong-voice"]
 

@@ -84,13 +84,22 @@ def test_every_lossless_container_is_exact(speech, tmp_path, kind, subtests):
                 np.testing.assert_array_equal(np.concatenate(list(piped)), speech)
 
 
-@pytest.mark.parametrize(("suffix", "parts"), [(".mp3", 2), (".ogg", 1), (".wav", 1)])
+@pytest.mark.parametrize(("suffix", "parts"), [(".mp3", 2), (".ogg", 1)])
 def test_files_that_were_joined_end_to_end_are_not_cut_in_silence(speech, tmp_path, caplog, suffix, parts):
     for name in "ab":
         soundfile.write(tmp_path / f"{name}{suffix}", speech, 16000)
     (path := tmp_path / f"both{suffix}").write_bytes(b"".join((tmp_path / f"{n}{suffix}").read_bytes() for n in "ab"))
     assert len(vox54.load(path, to_rate=16000)) == pytest.approx(parts * len(speech), rel=0.03)
     assert ("the rest was not heard" in caplog.text) == (parts == 1)
+
+
+@pytest.mark.parametrize(("claimed", "is_whole"), [(0, True), (0x7FFFFFFF, True), (0xFFFFFFFF, True), (32000, False)])
+def test_a_wav_whose_recorder_was_cut_off_is_whole_or_says_so(speech, tmp_path, caplog, claimed, is_whole):
+    soundfile.write(path := tmp_path / "cut.wav", speech, 16000)
+    wav, sizes = path.read_bytes(), [min(size, 2**32 - 1).to_bytes(4, "little") for size in (claimed + 36, claimed)]
+    path.write_bytes(wav[:4] + sizes[0] + wav[8:40] + sizes[1] + wav[44:])
+    heard = vox54.load(path, to_rate=16000)
+    assert (np.array_equal(heard, speech), "the rest was not heard" in caplog.text) == (is_whole, not is_whole)
 
 
 def test_only_faint_audio_with_more_than_16_bits_is_raised(speech):

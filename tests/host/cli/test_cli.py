@@ -53,6 +53,7 @@ def test_reports_and_statuses(run, line, status, fields, text):
 
 
 def test_list_and_remove(run):
+    run("export -o door")
     assert "earlier exports are out of date" in run("remove john")[1]
     assert [entry["name"] for entry in json.loads(run("list --json")[1])] == ["ljspeech"]
     assert run("list")[1].splitlines()[1].startswith("ljspeech  vq")

@@ -46,7 +46,7 @@ def test_json_is_exact(cli, store):
 
 
 def test_a_servers_log_is_spelt_out(capsys):
-    LogHandler().handle(logging.makeLogRecord({"msg": f"{NAME}\nforged"}))
+    LogHandler("%(message)s").handle(logging.makeLogRecord({"msg": f"{NAME}\nforged"}))
     assert capsys.readouterr().err == f"{SHOWN}\\nforged\n"
 
 

@@ -102,7 +102,7 @@ def test_the_command_writes_a_table_and_plots(cli, folders, tmp_path):
     rows = list(csv.DictReader((tmp_path / "a/b/study.csv").read_text().splitlines()))
     assert (len(rows), rows[0]["recipe"], rows[0]["change_low"], rows[1]["top1_high"]) == (8, f"'{name}", "", "1.0")
     page = (tmp_path / "a/b/study.html").read_text()
-    assert (page.count("<svg"), "<b>" in page, page.count("=$\\frac&lt;b&gt;&amp;.toml")) == (2, False, 6)
+    assert (page.count("<svg"), "<b>" in page, page.count("=$\\frac&lt;b&gt;&amp;.toml")) == (3, False, 10)
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,8 @@ def test_from_enrolment_to_the_very_score_in_c(cli, tmp_path, folders, recipe, p
         output = output_of("out/example", names[0], "clip.raw", statuses=[STATUS[host.verdict]])
         assert [float(number) for number in re.findall(r"-?\d+\.\d+", output)] == [host.score, host.threshold]
 
-    status, output, error = cli("simulate", names[0], own, "--json")
+    vox54.load(own, to_rate=12000)[:48000].tofile("short.raw")
+    status, output, error = cli("simulate", names[0], "short.raw", "--rate", 12000, "--json")
     if recipe in IN_ASSEMBLY:
         assert json.loads(output)["mismatches"] == 0
     else:

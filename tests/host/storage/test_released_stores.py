@@ -4,7 +4,8 @@ format-1.db.xz holds the synthetic demo voices: john under vq, ljspeech under vq
 `calibrate --false-accepts 0.02`. format-1-classic.db.xz holds john under small versions of the other matchers and
 features. format-2.db.xz holds john under neural, with a level, a failure, a unit and a log. format-3.db.xz holds john
 under vq-plain, and ljspeech under dtw. format-4.db.xz holds both under neural, with one clip of cori given to
-`calibrate`. format-5.db.xz holds john's digits under vq, a prompted resource, and a prompt that he never answered. The
+`calibrate`. format-5.db.xz holds john's digits under vq, a prompted resource, and a prompt that he never answered.
+format-6.db.xz holds john, who was exported, and ljspeech, who has added recordings, both under vq-plain. The
 figures below are what the release that wrote each gave.
 """
 
@@ -44,6 +45,7 @@ RELEASED = {
     "format-3.db": {"john": ("a3bf17f5", 1400, "reject", 1.338), "ljspeech": ("2255ac42", 957, "reject", 0.451)},
     "format-4.db": {"john": ("6fd74e7e", 3148, "accept", 6.372), "ljspeech": ("4ac59122", 3116, "accept", 5.827)},
     "format-5.db": {"john": ("54d79aa7", 11789, "reject", 9.988)},
+    "format-6.db": {"john": ("1be34392", 1049, "accept", 1.318), "ljspeech": ("0d42f1f7", 888, "accept", 1.347)},
 }
 
 
@@ -113,6 +115,14 @@ def test_format_5_keeps_its_digits(tmp_path, speaker_in, say):
     assert hashlib.sha256(speaker_in(store, "john").templates.words().tobytes()).hexdigest()[:8] == "4dc07e2e"
     assert [bool(store.verify("john", say(said), prompt="40729", rate=12000)) for said in ("40729", "40129")] == [1, 0]
     assert store.levels().prompted == ["lab"]
+
+
+@pytest.mark.parametrize("name", ["format-4.db", "format-6.db"])
+def test_anyone_may_have_been_exported_until_format_6(tmp_path, name):
+    store, expected = opened(name, tmp_path), ["john"] if name == "format-6.db" else ["john", "ljspeech"]
+    before = store.exported()
+    store.protect("roof", 1)
+    assert (before, store.exported()) == (expected, expected)
 
 
 @pytest.mark.parametrize("first_seconds", [60, 0])

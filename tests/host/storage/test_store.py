@@ -11,7 +11,7 @@ import pytest
 
 import vox54
 from vox54.recipes.files import DATA
-from vox54.storage import people
+from vox54.storage import enrolling
 from vox54.storage.database import transaction
 from vox54.thresholds import calibration, same_voice
 from vox54.verification import groups
@@ -173,8 +173,8 @@ def test_such_a_name_in_an_older_store_stays_usable(store, demo):
 
 
 def test_a_description_of_the_site_is_kept_with_the_person(store, demo, monkeypatch):
-    enrol = people.enrol
-    monkeypatch.setattr(people, "enrol", lambda *a, **k: enrol(*a, **k)._replace(site={"echo": np.arange(3)}))
+    enrol = enrolling.enrol
+    monkeypatch.setattr(enrolling, "enrol", lambda *a, **k: enrol(*a, **k)._replace(site={"echo": np.arange(3)}))
     store.enroll("cori", demo / "test/cori")
     store.remove("john")
     with transaction(store.path) as database:

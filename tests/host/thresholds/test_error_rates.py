@@ -9,7 +9,6 @@ from tools.figures.trials import SiteTrials
 from tools.sets import PHRASES, trial_sets
 from vox54.evaluation.studies.runner import StudyRunner
 from vox54.evaluation.studies.variants import variants_of
-from vox54.verification import enrolment
 
 RATES = "equal_error_rate", "false_accept_rate", "miss_rate"
 
@@ -51,22 +50,6 @@ def assert_within_bounds(found, measured):
 
 def assert_rates(rates, measured):
     assert_within_bounds({"false accepts": rates.false_accepts.mean(), "misses": rates.misses.mean()}, measured)
-
-
-@pytest.fixture(scope="module", autouse=True)
-def _each_site_estimated_once():
-    """Most recipes hear alike, and would each make the same estimate of every person's site."""
-    estimate_site, estimates = enrolment.estimate_site, {}
-
-    def once(recipe, recordings):
-        key = recipe.analysis, recipe.vad, recipe.phrase, *(hash(samples.tobytes()) for samples in recordings)
-        if key not in estimates:
-            estimates[key] = estimate_site(recipe, recordings)
-        return estimates[key]
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(enrolment, "estimate_site", once)
-        yield
 
 
 @pytest.fixture(scope="session")
