@@ -1,4 +1,4 @@
-"""Many tests read the same corpus and enrol the same people. The costly steps of that are pure, so each is done once."""
+"""Many tests read the same corpus and enrol the same people. The costly steps are pure, so each is done once."""
 
 from functools import lru_cache, wraps
 from pathlib import Path
@@ -32,7 +32,7 @@ class _Call:
 
 def _memoised(function, key_of, most=None):
     """`key_of` gives None for a call that must be made afresh."""
-    once = lru_cache(most)(lambda call: function(*vars(call).pop("arguments")))
+    once = lru_cache(most)(lambda call: function(*vars(call).pop("arguments")))  # the cache need not keep those
 
     @wraps(function)
     def memoised(*arguments):
