@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from typing import TypeVar
 
@@ -27,5 +26,7 @@ def one_blas_thread() -> AbstractContextManager[object]:
 
 def each(work: Callable[[Item], Result], items: Sequence[Item], label: str) -> list[Result]:
     """`work` on every item, in order. Threads suffice: the decoder, the resampler and the core release the GIL."""
+    from concurrent.futures import ThreadPoolExecutor  # slow to load
+
     with one_blas_thread(), ThreadPoolExecutor(os.cpu_count()) as pool:
         return list(progress(pool.map(work, items), label, len(items)))
