@@ -70,7 +70,7 @@ def additions() -> Figures:
         before, after = zip(*each(both, list(enrolments), "Enrolling"), strict=True)
         refused[recipe] = int(np.sum([old is new for old, new in zip(before, after, strict=True)]))
         for store, split in (("one", lambda people: [people]), ("each alone", lambda people: [[p] for p in people])):
-            speakers = [_calibrated(system, split(people)) for people in (before, after)]  # type: ignore[no-untyped-call]
+            speakers = [_calibrated(system, split(people)) for people in (before, after)]
             rows.append([*quoted(recipe), store, *(_rates(s, tested[name]) for name in SETS for s in speakers)])
     header = ["Recipe", "Stores", *(f"`{name}`, {when}" for name in SETS for when in ("before", "after"))]
     count = sum(map(len, tested["test-room"].values()))

@@ -5,7 +5,7 @@ FFmpeg misreads big-endian WAV. FFmpeg takes everything else.
 """
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import chain
 from types import SimpleNamespace
@@ -34,6 +34,7 @@ MOST_DAMAGE = 0.1  # the share of packets that may fail to decode
 MARKED = "wav,w64,aiff,au,caf,flac,ogg,matroska,mov,asf,avi,flv,nistsphere,amr,wv,ape,tta,voc,ircam,mp3"
 FORMATS = f"{MARKED},aac,ac3,eac3,mpeg,mpegts"
 PROBED_BYTES = 16384
+_TO_THE_END = {"ignore_length": "1"}  # or FFmpeg would believe an RF64 file that claims no samples
 _PROMPTLY = {"formatprobesize": str(PROBED_BYTES), "probesize": "4096", "analyzeduration": "1"}
 
 
@@ -50,20 +51,25 @@ class _Onward(soundfile.SoundFile):  # type: ignore[misc]
 
 
 def opened_by_libsndfile(file: IO[bytes]) -> soundfile.SoundFile | None:
-    """The file, if it is in one of libsndfile's formats and its header gives its length."""
+    """The file, if it is in one of libsndfile's formats."""
+
+    def seek(offset: int, whence: int) -> None:
+        with suppress(OSError, OverflowError, ValueError):  # a bad size leads nowhere, and cffi would print the error
+            file.seek(offset, whence)
+
     with suppress(soundfile.LibsndfileError):
-        sound = _Onward(SimpleNamespace(readinto=file.readinto, seek=file.seek, tell=file.tell), "r")  # type: ignore[attr-defined]
-        if sound.frames not in NO_LENGTH and sound.format not in LEFT_TO_FFMPEG:
-            return sound
-        sound.close()
+        return _Onward(SimpleNamespace(readinto=file.readinto, seek=seek, tell=file.tell), "r")  # type: ignore[attr-defined]
     return None
 
 
 def read_container(file: IO[bytes], name: str, most_seconds: int) -> Blocks:
     """The blocks of a file that can seek. One that lasts over `most_seconds` is refused. `name` is for a note."""
-    if (sound := opened_by_libsndfile(file)) is None:
+    sound = opened_by_libsndfile(file)
+    if sound is None or sound.frames in NO_LENGTH or sound.format in LEFT_TO_FFMPEG:
         file.seek(0)
-        yield from read_with_ffmpeg(file, most_seconds)
+        yield from read_with_ffmpeg(
+            file, most_seconds, _TO_THE_END if sound is not None and sound.format == "RF64" else {}
+        )
         return
     yield from _read_with_libsndfile(sound, most_seconds)
     read, size = file.tell(), file.seek(0, io.SEEK_END)
@@ -78,18 +84,23 @@ def _read_with_libsndfile(sound: soundfile.SoundFile, most_seconds: int) -> Bloc
             while len(block := sound.read(BLOCK, "float32", always_2d=True)):
                 yield sound.samplerate, block
     except soundfile.LibsndfileError as error:
-        raise Vox54Error(error.error_string) from error
+        raise Vox54Error(f"it is damaged or cut short ({error.error_string})") from error
 
 
 @contextmanager
-def _opened_by_ffmpeg(file: IO[bytes], formats: str = FORMATS) -> Iterator["InputContainer"]:
+def _opened_by_ffmpeg(file: IO[bytes], options: Mapping[str, str]) -> Iterator["InputContainer"]:
     """It is not shown the file's name, by which it would guess, and may open nothing else."""
     import av  # slow to load
 
     nameless = SimpleNamespace(read=file.read, **({"seek": file.seek, "tell": file.tell} if file.seekable() else {}))
-    options = {"format_whitelist": formats, "protocol_whitelist": "none"} | ({} if file.seekable() else _PROMPTLY)
+    chosen = {
+        "format_whitelist": FORMATS,
+        "protocol_whitelist": "none",
+        **({} if file.seekable() else _PROMPTLY),
+        **options,
+    }
     size = BLOCK if file.seekable() else 1024  # a stream is read as it comes
-    with av.open(nameless, "r", container_options=options, buffer_size=size) as container:
+    with av.open(nameless, "r", container_options=chosen, buffer_size=size) as container:
         yield container
 
 
@@ -98,7 +109,7 @@ def container_of(stream: IO[bytes], formats: str) -> str | None:
     import av
 
     try:
-        with _opened_by_ffmpeg(stream, formats) as container:
+        with _opened_by_ffmpeg(stream, {"format_whitelist": formats}) as container:
             return container.format.name
     except (av.error.InvalidDataError, av.error.ArgumentError, av.error.EOFError):
         return None
@@ -106,12 +117,12 @@ def container_of(stream: IO[bytes], formats: str) -> str | None:
         return ""
 
 
-def read_with_ffmpeg(file: IO[bytes], most_seconds: int) -> Blocks:
+def read_with_ffmpeg(file: IO[bytes], most_seconds: int, options: Mapping[str, str] = {}) -> Blocks:
     """The blocks of the first audio track. Those of a stream come as soon as they are decoded."""
     import av
 
     try:
-        with _opened_by_ffmpeg(file) as container:
+        with _opened_by_ffmpeg(file, options) as container:
             if not container.streams.audio:
                 raise Vox54Error("it has no audio track")
             if file.seekable():

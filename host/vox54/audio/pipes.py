@@ -61,11 +61,12 @@ def read_stream(file: IO[bytes], name: str, rate: int | None, layout: Layout, mo
     stream = _Rewound(file)
     container = _container_of(stream, containers.FORMATS if rate is None else containers.MARKED)
     stream.rewind()
-    if container is None:
-        if rate is None:
-            raise Vox54Error("it has no known header; if it is raw samples, give --rate (in Python, rate=)")
+    if container is None and rate is not None:
         return layout.read(stream.as_file(), name, checked_rate(rate), rate // READS_A_SECOND), True
-    if container in STREAMED and not (container == "wav" and _is_big_endian(stream.kept.getvalue())):
+    sound = containers.opened_by_libsndfile(io.BytesIO(stream.kept.getvalue())) if container in (None, "wav") else None
+    if container is None and sound is None:
+        raise Vox54Error("it has no known header; if it is raw samples, give --rate (in Python, rate=)")
+    if container in STREAMED and not (sound is not None and sound.endian == "BIG"):
         return containers.read_with_ffmpeg(stream.as_file(), most_seconds), False
     return containers.read_container(io.BytesIO(Piped.of(stream.as_file(), name).content), name, most_seconds), False
 
@@ -74,7 +75,3 @@ def _container_of(stream: _Rewound, formats: str) -> str | None:
     """FFmpeg skips a chunk of a CAF header only where it can seek."""
     found = containers.container_of(stream.as_file(), formats)
     return containers.container_of(io.BytesIO(stream.kept.getvalue()), "caf") if found is None else found
-
-
-def _is_big_endian(head: bytes) -> bool:
-    return (sound := containers.opened_by_libsndfile(io.BytesIO(head))) is not None and sound.endian == "BIG"

@@ -8,6 +8,7 @@ import sys
 import threading
 import tracemalloc
 from pathlib import Path
+from types import SimpleNamespace
 
 import av
 import numpy as np
@@ -100,6 +101,17 @@ def test_a_wav_whose_recorder_was_cut_off_is_whole_or_says_so(speech, tmp_path, 
     path.write_bytes(wav[:4] + sizes[0] + wav[8:40] + sizes[1] + wav[44:])
     heard = vox54.load(path, to_rate=16000)
     assert (np.array_equal(heard, speech), "the rest was not heard" in caplog.text) == (is_whole, not is_whole)
+
+
+@pytest.mark.parametrize(
+    ("container", "codec", "options"), [("wav", "pcm_s16le", {"rf64": "always"}), ("aiff", "pcm_s16be", {})]
+)
+def test_what_ffmpeg_wrote_to_a_pipe_is_whole(speech, container, codec, options):
+    frame, written = av.AudioFrame.from_ndarray(speech[None], "s16", "mono"), io.BytesIO()
+    frame.sample_rate = 16000
+    with av.open(SimpleNamespace(write=written.write), "w", container, container_options=options) as output:
+        output.mux(output.add_stream(codec, 16000, layout="mono").encode(frame))
+    np.testing.assert_array_equal(vox54.load(io.BytesIO(written.getvalue()), to_rate=16000), speech)
 
 
 def test_only_faint_audio_with_more_than_16_bits_is_raised(speech):

@@ -79,7 +79,7 @@ def cut(samples: Words, seconds: float) -> list[Words]:
 
 
 def augmentation_with_babble(
-    people: People, rooms: Sequence[finding.Source], noises: Sequence[recordings.Source]
+    people: People, rooms: Sequence[finding.Source], noises: Sequence[finding.Source]
 ) -> Augmentation:
     """The augmentation with these rooms and noises, and with babble that is mixed from the people's speech."""
     rng, talkers = np.random.default_rng(54), [recordings[0] for recordings in people.values()]
