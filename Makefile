@@ -5,8 +5,6 @@ CORE = $(wildcard dsp/*.c $(patsubst %,dsp/%/*.c,frontend kernels matchers promp
 NATIVE = pyproject.toml setup.py $(CORE) $(wildcard fixedpoint/*.h dsp/*/*.h dsp/c54x/simulator/*.[ch] bindings/*.[ch] bindings/*.py)
 # glibc would hand each large array back to the system, and NumPy would then pay to map it again.
 KEEP_FREED = MALLOC_TRIM_THRESHOLD_=500000000 MALLOC_MMAP_THRESHOLD_=32000000
-# Frama-C would spend a third of its time collecting garbage, and librosa would compile what the tests call once.
-QUICK_TOOLS = OCAMLRUNPARAM=s=16M,o=400 NUMBA_DISABLE_JIT=1
 WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Werror -O2 -Ifixedpoint -Idsp -Idsp/include -c -o /dev/null
 
 demo: .venv/has-vox54
@@ -19,7 +17,7 @@ door: .venv/has-vox54
 
 test: .venv/has-test
 	"$(BIN)/python" -m compileall -q host tools tests/support # or PYTHONDONTWRITEBYTECODE would slow every command
-	OPENBLAS_NUM_THREADS=1 $(KEEP_FREED) $(QUICK_TOOLS) "$(BIN)/pytest" -n auto --dist worksteal
+	OPENBLAS_NUM_THREADS=1 $(KEEP_FREED) "$(BIN)/pytest" -n auto --dist worksteal
 
 lint: .venv/has-lint
 	"$(BIN)/ruff" check
