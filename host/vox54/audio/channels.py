@@ -32,12 +32,8 @@ def channel_to_hear(blocks: Iterable[Array], rate: int, count: int, name: str, e
     It takes blocks (samples, count) at `rate` Hz until one channel has had enough speech. `name` is for a note.
     """
     sessions = [native.Session(_front_end().bare) for _ in range(count)]
-    resampler, products, sums, total = (
-        soxr.ResampleStream(rate, RATE, count, quality="LQ"),
-        np.zeros((count, count)),
-        0.0,
-        1,
-    )
+    resampler = soxr.ResampleStream(rate, RATE, count, quality="LQ")
+    products, sums, total = np.zeros((count, count)), 0.0, 1
     for block in blocks:
         products, sums, total = products + block.T.astype(float) @ block, sums + block.sum(0, float), total + len(block)
         for session, samples in zip(sessions, resampler.resample_chunk(np.ascontiguousarray(block)).T, strict=True):

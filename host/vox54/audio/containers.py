@@ -66,10 +66,9 @@ def read_container(file: IO[bytes], name: str, most_seconds: int) -> Blocks:
     """The blocks of a file that can seek. One that lasts over `most_seconds` is refused. `name` is for a note."""
     sound = opened_by_libsndfile(file)
     if sound is None or sound.frames in NO_LENGTH or sound.format in LEFT_TO_FFMPEG:
+        options = _TO_THE_END if sound is not None and sound.format == "RF64" else {}
         file.seek(0)
-        yield from read_with_ffmpeg(
-            file, most_seconds, _TO_THE_END if sound is not None and sound.format == "RF64" else {}
-        )
+        yield from read_with_ffmpeg(file, most_seconds, options)
         return
     yield from _read_with_libsndfile(sound, most_seconds)
     read, size = file.tell(), file.seek(0, io.SEEK_END)
